@@ -1,0 +1,53 @@
+EXP ?= energy_ae
+PLAN ?= overnight
+PYTHON ?= python3
+BIN := .venv/bin
+EMULATOR_SOURCES := $(shell find emulator -name '*.[ch]')
+C_SOURCES = $(shell git ls-files '*.c' '*.h')
+export EXP PLAN TESTBED
+
+.PHONY: experiment batch reports test lint bench setup emulator
+
+experiment: setup
+	@$(BIN)/motebench run "$$EXP" $${TESTBED:+--testbed "$$TESTBED"}
+
+batch: setup
+	@$(BIN)/motebench batch "$$PLAN"
+
+reports: emulator
+	@$(BIN)/motebench report
+
+test: .venv/.dev emulator
+	@$(BIN)/motebench setup --dev
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.dev emulator
+	@$(BIN)/motebench setup --dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@clang-format-19 --dry-run --Werror $(C_SOURCES)
+	@cppcheck --quiet --error-exitcode=1 --inline-suppr --std=c11 -j 2 \
+		--enable=warning,portability $(filter %.c,$(C_SOURCES))
+
+bench: .venv/.dev emulator
+	@$(BIN)/motebench setup --dev
+	$(BIN)/python -m benchmarks
+
+setup: emulator
+	@$(BIN)/motebench setup
+
+emulator: .venv/.emulator
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable . setuptools
+	@touch $@ .venv/.emulator
+
+.venv/.dev: .venv/.installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@
+
+.venv/.emulator: $(EMULATOR_SOURCES) setup.py | .venv/.installed
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@

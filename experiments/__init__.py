@@ -1,0 +1,1 @@
+"""Bundled experiments, plans and example testbeds."""

@@ -1,0 +1,1 @@
+"""Firmware sources, installed with the package and compiled on demand."""

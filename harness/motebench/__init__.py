@@ -1,0 +1,1 @@
+"""Measure what security costs on sensor motes."""
