@@ -1,0 +1,1 @@
+"""From captures to figures. Nothing here knows where a capture came from."""
