@@ -9,7 +9,7 @@
 #define MB_FIRST_COMPUTE_TASK 0x40
 #define MB_MAX_FIELDS 8
 /* The most bytes in all the fields of one request, and in those of one reply. */
-#define MB_MAX_FIELD_BYTES 400
+#define MB_MAX_FIELD_BYTES 640
 
 /* Input data starts at an even address, and stays valid and writable until `finish` returns. */
 typedef struct {
