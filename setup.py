@@ -33,7 +33,14 @@ setup(
             depends=emulator_files("*.h"),
             include_dirs=["emulator"],
             libraries=["m"],
-            extra_compile_args=["-std=c11", "-O2", "-g0", "-fvisibility=hidden", "-Wall", "-Wextra"],
+            extra_compile_args=[
+                "-std=c11",
+                "-O2",
+                "-g0",
+                "-fvisibility=hidden",
+                "-Wall",
+                "-Wextra",
+            ],
         )
     ],
 )

@@ -1,0 +1,1 @@
+"""Plans of several experiments, run unattended."""

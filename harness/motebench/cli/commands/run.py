@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from motebench.cli import options
+
+
+def command(
+    experiment: Annotated[str, Argument(metavar="EXP", help="A bundled name or a TOML file.")],
+    testbed: options.TestbedFile = None,
+    meter: options.MeterModel = None,
+    settings: options.Settings = None,
+    seed: options.Seed = 0,
+    quick: options.Quick = False,
+    results: options.Results = Path("results"),
+    reports: options.Reports = Path("reports"),
+    workers: options.WorkerCount = None,
+    cluster: options.Cluster = None,
+) -> None:
+    """Run an experiment, store its results and write its report."""
+    from motebench.cli.terminal import conclude, progress_display
+    from motebench.experiment.loading import load_experiment, parse_overrides
+    from motebench.runner.running import run_experiment
+    from motebench.runner.workers import Placement
+    from motebench.testbed.spec import load_testbed
+
+    loaded = load_experiment(experiment, parse_overrides(settings or ()), quick)
+    bench = load_testbed(testbed, meter)
+    with progress_display() as progress:
+        run = run_experiment(loaded, bench, results, seed, progress, Placement(workers, cluster))
+    conclude(run, reports)

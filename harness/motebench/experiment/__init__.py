@@ -1,0 +1,1 @@
+"""Experiment files, and the points that they ask for."""

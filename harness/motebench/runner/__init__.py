@@ -1,0 +1,1 @@
+"""Runs an experiment on a testbed, and leaves a run folder."""

@@ -1,0 +1,92 @@
+"""From a run's measurements to the rows of its summary."""
+
+from collections.abc import Mapping
+
+from motebench.analysis.figures import Figure, counted_cycles, less_overhead, metered_figures
+from motebench.analysis.uncertainty import Estimate, within
+from motebench.experiment.model import Experiment
+from motebench.firmware import TARGETS
+from motebench.runner.ledger import Ledger
+from motebench.runner.preparation import EMPTY_TASK
+from motebench.storage.manifest import Manifest, PointEntry
+from motebench.storage.summary import Row
+from motebench.units import METRIC_UNITS
+
+
+def summarise(
+    manifest: Manifest, experiment: Experiment, ledgers: Mapping[str, Ledger]
+) -> list[Row]:
+    """A point that failed has no rows, and nor has a computation whose empty task failed."""
+    complete = [p for p in manifest.points if p.id not in manifest.failures]
+    empties = {
+        point.target: _metered(point, ledgers[point.id], "baseline")
+        for point in complete
+        if point.task == EMPTY_TASK
+    }
+    rows = []
+    for point in complete:
+        if point.computes and point.target not in empties:
+            manifest.failures[point.id] = "the empty task, which gives its overhead, failed"
+        elif point.task != EMPTY_TASK:
+            figures = _figures(point, ledgers[point.id], empties.get(point.target, {}))
+            figures |= _memory(point, manifest)
+            order = [metric for metric in METRIC_UNITS if metric in figures]
+            rows += [_row(point, m, figures[m], manifest, experiment) for m in order]
+    return rows
+
+
+def _metered(point: PointEntry, ledger: Ledger, kind: str = "scatter") -> dict[str, Figure]:
+    return metered_figures(ledger.in_order, point.id, ledger.protocol.captures, kind)
+
+
+def _figures(point: PointEntry, ledger: Ledger, empty: dict[str, Figure]) -> dict[str, Figure]:
+    assert ledger.plan
+    measurements, overhead = ledger.in_order, ledger.plan.overhead_cycles
+    figures = _metered(point, ledger)
+    if point.computes:
+        figures = less_overhead(figures, empty)
+        figures["cycles"] = (
+            _timed_cycles(point.target, figures["duration"])
+            if overhead is None
+            else counted_cycles(measurements, overhead, point.id, ledger.protocol.captures)
+        )
+    deepest = max(m.conditions.stack_bytes for m in measurements)
+    stack = max(0, deepest - ledger.plan.overhead_stack)
+    return figures | {"stack": Figure(Estimate(stack), len(measurements))}
+
+
+def _timed_cycles(target: str, duration: Figure) -> Figure:
+    clock_hz, tolerance = TARGETS[target].clock_hz, TARGETS[target].clock_tolerance
+    clock = within(clock_hz, "time base", f"{target} clock", clock_hz * tolerance)
+    return Figure(duration.estimate * clock, duration.n)
+
+
+def _memory(point: PointEntry, manifest: Manifest) -> dict[str, Figure]:
+    """Unknown where one ready-made image serves as the bare one too."""
+    if point.image == manifest.bare_images[point.target]:
+        return {}
+    image, bare = manifest.images[point.image], manifest.images[manifest.bare_images[point.target]]
+    return {
+        "rom": Figure(Estimate(image.rom_bytes - bare.rom_bytes)),
+        "ram": Figure(Estimate(image.ram_bytes - bare.ram_bytes)),
+    }
+
+
+def _row(
+    point: PointEntry, metric: str, figure: Figure, manifest: Manifest, experiment: Experiment
+) -> Row:
+    published = experiment.published_for(point.target, point.task, point.levels, metric)
+    return Row(
+        point=point.id,
+        target=point.target,
+        task=point.task,
+        levels=point.levels,
+        metric=metric,
+        estimate=figure.estimate,
+        unit=METRIC_UNITS[metric],
+        n=figure.n,
+        source=manifest.source,
+        runtime=manifest.images[point.image].runtime,
+        truth=figure.truth,
+        published=published.value * published.scale if published else None,
+    )

@@ -1,0 +1,128 @@
+"""Where jobs run: in this process on a real bench, and on every core on a virtual one."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from motebench.analysis.measurement import measure
+from motebench.errors import MotebenchError
+from motebench.runner.cluster import cluster_executor
+from motebench.runner.jobs import Job, Plan, Taken
+from motebench.runner.planning import pilot
+from motebench.runner.procedure import Session
+from motebench.storage.captures import encode_capture
+from motebench.testbed.bench import Bench
+from motebench.testbed.opening import open_bench
+from motebench.testbed.spec import Testbed
+
+
+class _OpenBench(threading.local):
+    """A worker keeps its bench from one job to the next."""
+
+    key: tuple[Testbed, int] | None = None
+    bench: Bench | None = None
+
+
+_open = _OpenBench()
+
+
+def bench_for(testbed: Testbed, seed: int) -> Bench:
+    if _open.bench is None or _open.key != (testbed, seed):
+        close_bench()
+        _open.key, _open.bench = (testbed, seed), open_bench(testbed, seed)
+    return _open.bench
+
+
+def close_bench() -> None:
+    bench, _open.bench = _open.bench, None
+    if bench:
+        bench.close()
+
+
+def perform(job: Job) -> Plan | Taken:
+    session = Session(bench_for(job.testbed, job.run_seed), job)
+    if job.plan is None:
+        return pilot(session)
+    seen = session.capture(job.plan)
+    return Taken(
+        encode_capture(seen.capture),
+        measure(seen.capture, job.point),
+        seen.capture.readings["task"].settings,
+        seen.output,
+        seen.peer_output,
+    )
+
+
+@dataclass(frozen=True)
+class Workers:
+    submit: Callable[[Job], Future[Plan | Taken]]
+    width: int  # jobs in flight
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a virtual bench's jobs run. A real bench's always run in this process."""
+
+    processes: int | None = None  # None: one per core
+    cluster: str | None = None  # the address of a Dask scheduler
+
+
+@contextmanager
+def open_workers(testbed: Testbed, placement: Placement) -> Iterator[Workers]:
+    count = placement.processes or os.cpu_count() or 1
+    if placement.cluster:
+        with cluster_executor(placement.cluster) as (executor, threads):
+            yield Workers(partial(_submit_with_image, executor), 2 * threads)
+    elif testbed.source == "measured" or count == 1:
+        yield Workers(_perform_now, 1)
+    else:
+        close_bench()  # its threads and sockets must not pass to the workers
+        pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _follow_parent)
+        try:
+            yield Workers(partial(pool.submit, perform), 2 * count)
+        except BrokenProcessPool:
+            raise MotebenchError("a worker process was killed") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _perform_now(job: Job) -> Future[Plan | Taken]:
+    future: Future[Plan | Taken] = Future()
+    try:
+        future.set_result(perform(job))
+    except Exception as error:
+        future.set_exception(error)
+    return future
+
+
+def _submit_with_image(executor: Executor, job: Job) -> Future[Plan | Taken]:
+    return executor.submit(_perform_remotely, job, job.image.path.read_bytes())
+
+
+def _perform_remotely(job: Job, elf: bytes) -> Plan | Taken:
+    """A cluster's worker needs neither our files nor a compiler."""
+    with NamedTemporaryFile(suffix=".elf") as file:
+        path = Path(file.name)
+        path.write_bytes(elf)
+        return perform(replace(job, image=replace(job.image, path=path)))
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive one that is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,97 @@
+"""Reads a TOML file into a model. Every error names the file, the key and a valid choice."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from motebench.errors import MotebenchError, unknown
+
+MAX_FILE_BYTES = 1_000_000
+Item = TypeVar("Item")
+
+
+class Table(BaseModel):
+    """A TOML table. Keys may be typed in any case, and with hyphens for underscores."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        table = {}
+        for key, value in given.items():
+            name = key.strip().lower().replace("-", "_")
+            if name not in cls.model_fields:
+                raise ValueError(unknown("key", key, cls.model_fields))
+            if name in table:
+                raise ValueError(f"the key {name!r} is given twice")
+            table[name] = value
+        return table
+
+
+def fold(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _beside_file(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path())
+    return (folder / path.expanduser()).absolute()
+
+
+Folded = BeforeValidator(fold)
+Name = Annotated[str, Folded]
+OneOrMore = Annotated[tuple[Item, ...], BeforeValidator(_listed)]
+FilePath = Annotated[Path, AfterValidator(_beside_file)]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise MotebenchError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise MotebenchError(f"{path}: not UTF-8 text; save it as UTF-8 ({error})") from None
+    except RecursionError:
+        raise MotebenchError(f"{path}: nested too deeply") from None
+    except ValueError as error:
+        raise MotebenchError(f"{path}: not valid TOML: {error}") from None
+
+
+def validate(model: type[Model], data: Any, origin: str, folder: Path = Path()) -> Model:
+    """`origin` begins each message; relative paths are taken from `folder`."""
+    try:
+        return model.model_validate(data, context={"folder": folder})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise MotebenchError(f"{origin}: {_describe(first)}") from None
+
+
+def _describe(problem: Any) -> str:
+    key = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in problem["loc"])
+    message = str(problem["msg"]).removeprefix("Value error, ")
+    if problem["type"] == "missing":
+        message = "this key is required"
+    elif problem["type"] != "value_error":
+        message = f"{message[0].lower()}{message[1:]}, not {repr(problem['input'])[:60]}"
+    return f"{key.lstrip('.')}: {message}" if key else message
+
+
+def load(model: type[Model], path: Path) -> Model:
+    return validate(model, read_toml(path), str(path), path.parent)

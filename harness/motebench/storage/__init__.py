@@ -1,0 +1,1 @@
+"""Run folders: manifest, raw captures and summary."""

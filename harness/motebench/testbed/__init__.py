@@ -1,0 +1,1 @@
+"""Testbeds: the instruments and motes of a lab bench, or of the virtual one."""
