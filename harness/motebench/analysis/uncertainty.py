@@ -143,7 +143,8 @@ def _sum_of_uniforms(limits: Sequence[float]) -> tuple[NDArray[np.float64], NDAr
         reach = math.ceil(limit / cell)
         overlap = np.clip(limit / cell + 0.5 - np.abs(np.arange(-reach, reach + 1)), 0, 1)
         weights = np.convolve(weights, overlap / overlap.sum())
-    return (np.arange(len(weights)) - len(weights) // 2) * cell, weights
+    extent = len(weights) // 2 * cell
+    return np.linspace(-extent, extent, len(weights)), weights
 
 
 def _quantile_with_t(

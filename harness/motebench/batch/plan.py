@@ -29,8 +29,8 @@ class Step(Table):
     experiments: OneOrMore[str] = Field(min_length=1)
     testbed: FilePath | None = None
     meter: Name | None = None
-    set: dict[Name, OneOrMore[Level]] = Field({})
-    seed: int = Field(0, ge=0)
+    set: dict[Name, OneOrMore[Level]] = Field(default={})
+    seed: int = Field(default=0, ge=0)
     quick: bool = False
 
 

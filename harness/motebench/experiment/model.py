@@ -32,10 +32,12 @@ Level = Annotated[StrictInt | str, BeforeValidator(parse_level)]
 class Protocol(Table):
     """How many captures each point gets."""
 
-    captures: int = Field(5, ge=2, le=MAX_CAPTURES)
-    repeat: int | None = Field(None, ge=1, le=MAX_REPEAT)  # None: chosen from a pilot
-    precision: float | None = Field(None, ge=1e-6, lt=1)  # of net energy's scatter
-    time_cap_s: float = Field(600, gt=0)  # of bench time per point, when seeking `precision`
+    captures: int = Field(default=5, ge=2, le=MAX_CAPTURES)
+    repeat: int | None = Field(default=None, ge=1, le=MAX_REPEAT)  # None: chosen from a pilot
+    precision: float | None = Field(default=None, ge=1e-6, lt=1)  # of net energy's scatter
+    time_cap_s: float = Field(
+        default=600, gt=0
+    )  # of bench time per point, when seeking `precision`
 
 
 class Grid(Table):
@@ -43,7 +45,7 @@ class Grid(Table):
 
     targets: OneOrMore[Name] = Field(min_length=1)
     tasks: OneOrMore[Name] = Field(min_length=1)
-    factors: dict[Name, Annotated[OneOrMore[Level], Field(min_length=1)]] = Field({})
+    factors: dict[Name, Annotated[OneOrMore[Level], Field(min_length=1)]] = Field(default={})
 
 
 class Published(Table):
@@ -53,8 +55,8 @@ class Published(Table):
     metric: Name
     value: float
     unit: str
-    plus_minus: float | None = Field(None, ge=0)
-    per: int = Field(1, ge=1)  # the number of operations that `value` is for
+    plus_minus: float | None = Field(default=None, ge=0)
+    per: int = Field(default=1, ge=1)  # the number of operations that `value` is for
     cite: str = ""
     why: str = ""  # the reason for any difference from ours
 

@@ -88,7 +88,7 @@ def open_workers(testbed: Testbed, placement: Placement) -> Iterator[Workers]:
         close_bench()  # its threads and sockets must not pass to the workers
         pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _follow_parent)
         try:
-            yield Workers(partial(pool.submit, perform), 2 * count)
+            yield Workers(lambda job: pool.submit(perform, job), 2 * count)
         except BrokenProcessPool:
             raise MotebenchError("a worker process was killed") from None
         finally:

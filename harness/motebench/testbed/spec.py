@@ -19,7 +19,7 @@ MANUAL_SUPPLY = "manual"
 class InstrumentSpec(Table):
     model: Name
     address: str = ""
-    options: dict[str, bool | int | float | str] = Field({})
+    options: dict[str, bool | int | float | str] = Field(default={})
 
     def connection(self, shunt_ohm: float | None = None) -> Connection:
         return Connection(self.model, self.address, shunt_ohm, self.options)
@@ -27,8 +27,8 @@ class InstrumentSpec(Table):
 
 class MeterSpec(InstrumentSpec):
     model: Name = "infiniivision"
-    shunt_ohm: float | None = Field(None, gt=0, le=10_000)
-    shunt_tolerance: float = Field(0.001, ge=0, le=0.2)  # a fraction
+    shunt_ohm: float | None = Field(default=None, gt=0, le=10_000)
+    shunt_tolerance: float = Field(default=0.001, ge=0, le=0.2)  # a fraction
     zero: bool = True  # take a record with the supply off before each capture
 
     @field_validator("model")
@@ -41,9 +41,9 @@ class MeterSpec(InstrumentSpec):
 
 class SupplySpec(InstrumentSpec):
     model: Name = "e3631a"
-    volts: float = Field(3.0, gt=0)
-    limit_a: float = Field(0.1, gt=0, le=0.5)
-    tolerance_v: float = Field(0.03, ge=0)  # of a manual supply or a battery
+    volts: float = Field(default=3.0, gt=0)
+    limit_a: float = Field(default=0.1, gt=0, le=0.5)
+    tolerance_v: float = Field(default=0.03, ge=0)  # of a manual supply or a battery
 
 
 class TriggerSpec(InstrumentSpec):
@@ -61,7 +61,9 @@ class TargetSpec(Table):
 
 class VirtualSpec(Table):
     systematic_errors: bool = True  # drawn within the datasheets' limits
-    fault_rate: float = Field(0.0, ge=0, le=0.5)  # the share of captures that a fault strikes
+    fault_rate: float = Field(
+        default=0.0, ge=0, le=0.5
+    )  # the share of captures that a fault strikes
 
 
 class Testbed(Table):
@@ -71,8 +73,8 @@ class Testbed(Table):
     meter: MeterSpec = MeterSpec()
     supply: SupplySpec = SupplySpec()
     trigger: TriggerSpec = TriggerSpec()
-    boards: dict[Name, FilePath] = Field({})  # overrides of the board files
-    targets: dict[Name, TargetSpec] = Field({})
+    boards: dict[Name, FilePath] = Field(default={})  # overrides of the board files
+    targets: dict[Name, TargetSpec] = Field(default={})
     virtual: VirtualSpec = VirtualSpec()
 
     @model_validator(mode="after")

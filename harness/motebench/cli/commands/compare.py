@@ -15,7 +15,7 @@ def command(
         Option(
             min=0,
             metavar="PERCENT",
-            help="Fail if a figure is higher by more than this, beyond its interval, or is missing.",
+            help="Fail if a figure is missing, or higher by more than this beyond its interval.",
         ),
     ] = None,
     as_json: options.Json = False,
