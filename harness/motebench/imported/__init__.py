@@ -1,0 +1,1 @@
+"""Capture files from any instrument, or from a run: reading, cutting, tables and plots."""
