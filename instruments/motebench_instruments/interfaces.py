@@ -37,6 +37,7 @@ class Accuracy:
     offset_a: float
     time_base: float  # fraction of the step
     residual_a: float = 0.0  # what zeroing and averaging leave, such as undithered rounding
+    start_s: float = 0.0  # the jitter of a trigger input, which differs in every record
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ class Meter(Instrument, Protocol):
     has_marker_channel: bool
     triggers_on_falling_edge_only: bool
     shortest_step_s: float
+    longest_record_s: float
 
     def configure(self, acquisition: Acquisition) -> Settings: ...
 

@@ -1,0 +1,1 @@
+"""The Agilent E3631A power supply."""

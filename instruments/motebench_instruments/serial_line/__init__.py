@@ -1,0 +1,1 @@
+"""A trigger on a serial port's control line."""

@@ -1,0 +1,28 @@
+"""What can be made to go wrong. `VirtualRack.faults` has those that apply to its meter."""
+
+FAULTS = {
+    "overload": "the current leaves the range",
+    "no_trigger": "the marker never reaches the meter",
+    "stuck_marker": "the marker's wire stays high",
+    "gap": "samples are lost in the middle of the record",
+    "short_record": "the record has too few samples",
+    "timeout": "the request for the record gets no reply",
+    "late_reply": "the record comes after the time-out, as the answer to the next query",
+    "stale_reply": "an unread reply comes before the record",
+    "dropped_connection": "the connection breaks during the transfer",
+    "cut_reply": "the reply stops half-way",
+    "missing_terminator": "no line feed follows the record",
+    "garbled_reply": "the start of the record is unreadable",
+    "queued_error": "the instrument queues an error during the record",
+    "power_cycle": "the instrument has gone back to its power-on settings",
+    "stretched_time": "the record's stated step is twice the true one",
+    "autorange": "autoranging has been switched on at the front panel",
+    "not_a_number": "one reading is SCPI's not-a-number",
+    "memory_overflow": "old readings are overwritten, and only a status bit says so",
+    "screen_points": "the scope sends its 1200 screen points in place of the record",
+    "stale_window": "an old transfer window cuts the record short",
+    "reduced_resolution": "the scope sends a thinned copy of the record",
+    "host_buffer_full": "the host falls behind, and the library stops the stream",
+    "scan_overlap": "the device cannot keep the scan rate",
+    "current_limit": "the supply is in its current limit when its voltage is next read",
+}
