@@ -11,6 +11,7 @@ from motebench.errors import MotebenchError
 from motebench.imported.analyze import analyze
 from motebench.imported.present import as_json, as_text
 from motebench.imported.record import Options
+from motebench.storage.captures import store_checked
 from support.captures import LAYOUTS, write_stored
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -55,6 +56,16 @@ def test_a_truncated_stored_capture_is_refused(tmp_path_factory, length):
     content = path.read_bytes()
     path.write_bytes(content[: min(length, len(content) - 1)])
     with pytest.raises(MotebenchError, match="damaged or incomplete"):
+        analyze(path, Options())
+
+
+def test_one_wrong_bit_in_a_capture_of_a_run_is_noticed(tmp_path):
+    content = bytearray(write_stored(tmp_path / "a.h5").read_bytes())
+    path = store_checked(tmp_path, 7, bytes(content))
+    assert len(analyze(path, Options()).windows) == 2
+    content[-1] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(MotebenchError, match="checksum"):
         analyze(path, Options())
 
 

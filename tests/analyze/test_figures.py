@@ -51,6 +51,13 @@ def test_a_bad_sample_leaves_its_window_without_figures(tmp_path, options, cell,
     assert fault in as_text(found)
 
 
+def test_the_baseline_comes_from_a_marker_or_the_user_but_not_from_a_threshold(tmp_path):
+    path = write(tmp_path)
+    given = Options(threshold_a=0.01, supply_v=3, idle_a=0.001)
+    above = [analyze(path, o).windows[0].net_energy_j for o in (BY_MARKER, BY_THRESHOLD, given)]
+    assert above == pytest.approx([3 * 72e-6, None, 3 * 76e-6])
+
+
 def test_a_lost_marker_sample_spoils_the_window_beside_it(tmp_path):
     found = analyze(write(tmp_path, marker=changed(MARKER, 6, "")), BY_MARKER)
     assert charges(found) == pytest.approx([None, 40e-6])

@@ -8,6 +8,7 @@ from motebench.errors import MotebenchError
 from motebench.imported import text
 from motebench.imported.analyze import analyze
 from motebench.imported.record import Options
+from motebench.imported.units import split_label
 from support.captures import LAYOUTS, rows
 
 PUBLIC = Path(__file__).parents[3] / "shared" / "captures"
@@ -72,6 +73,29 @@ SAVED_OTHERWISE = {
 @pytest.mark.parametrize("change", SAVED_OTHERWISE)
 def test_the_way_a_file_is_saved_changes_nothing(tmp_path, change):
     assert_is_the_record(read(tmp_path, SAVED_OTHERWISE[change], marker="marker"))
+
+
+@pytest.mark.parametrize(
+    "label", ["I(uA)", "I [μA]", "I/µA", "current_u_a", "Current (U A)", "Current in microamps"]
+)
+def test_a_prefix_is_never_dropped(label):
+    unit = split_label(label)[1]
+    assert (unit.symbol, unit.factor) == ("A", 1e-6)
+
+
+@pytest.mark.parametrize("label", ["Channel A", "ch_a", "Current (x10 A)", "Current x10 A"])
+def test_a_doubtful_unit_is_no_unit(label):
+    assert split_label(label)[1] is None
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("1.0\n\n2.0\n3.0\n", "line 2 is empty"), ("ca. 1.0\n2.0\n3.0\n", "neither names nor")],
+)
+def test_a_lone_column_never_drops_a_sample(tmp_path, content, message):
+    with pytest.raises(MotebenchError, match=message):
+        read(tmp_path, content, step_s=1)
+    assert read(tmp_path, "NaN\n2.0\n3.0\n\n", step_s=1).lost_count == 1
 
 
 MICRO = "\n".join(["t (s),I (µA)", *rows("{s:.3f},{ua:.0f}")])

@@ -8,7 +8,7 @@ from motebench.errors import MotebenchError
 from motebench.imported.envelope import Envelope
 from motebench.imported.gates import MarkerGate, ThresholdGate
 from motebench.imported.record import Options, Record
-from motebench.imported.sweep import Sweep, Tally, too_many_windows
+from motebench.imported.sweep import Sweep, too_many_windows
 from motebench.imported.units import with_prefix
 
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
@@ -101,9 +101,7 @@ def _analyze(record: Record, options: Options, outline: bool) -> Analysis:
     circuit = _Circuit(
         options.supply_v or record.supply_v,
         next(burden for burden in burdens if burden is not None),
-        _idle_current(
-            Sweep(record.idle, options, None).run().samples if record.idle else sweep.resting
-        ),
+        _idle_current(record, options, sweep),
     )
     spans = sweep.windows if gated else []
     total = None
@@ -170,7 +168,11 @@ def _sweep(record: Record, options: Options, outline: bool) -> Sweep:
     return sweep
 
 
-def _idle_current(resting: Tally) -> float | None:
+def _idle_current(record: Record, options: Options, sweep: Sweep) -> float | None:
+    """A threshold gives none: the parts of a task that stay below it would count as idle."""
+    if options.idle_a is not None:
+        return options.idle_a
+    resting = Sweep(record.idle, options, None).run().samples if record.idle else sweep.resting
     return None if resting.over_range else resting.mean
 
 
@@ -213,6 +215,9 @@ def _notes(
         f"The file names no unit for {record.channel}; give --unit.": record.unit is None,
         "Give --shunt to turn volts into a current.": record.unit == "V" and not is_current,
         "Give --supply for energies.": is_current and circuit.supply_v is None,
+        "Give --idle for energies above idle.": (
+            gated and circuit.supply_v is not None and circuit.idle_a is None
+        ),
         "Give --marker or --threshold to cut windows.": not gated,
         "No window was found.": gated and not sweep.windows,
         f"A step over {longest} is a gap; --max-step sets that limit.": sweep.gap_count > 0,

@@ -12,7 +12,7 @@ from motebench.errors import MotebenchError
 from motebench.imported.layout import ClockColumns, Column
 from motebench.imported.table import CLOCK, LOST, OVER_RANGE
 
-_DATE = r"[0-9]{1,4}[-/.][0-9A-Za-z]{1,3}[-/.][0-9]{1,4}"
+_DATE = r"[0-9]{1,4}[-/. ][0-9A-Za-z]{1,3}[-/. ][0-9]{1,4}"
 _STAMP = rf"(?i)^({_DATE})?[ T]*{CLOCK} *([AP]M)?(?:Z|[-+][0-9:]{{2,5}})?$"
 _DATE_ORDERS = ("%Y %m %d", "%m %d %Y", "%d %m %Y", "%m %d %y", "%d %m %y", "%d %b %Y", "%d %b %y")
 

@@ -24,6 +24,7 @@ _NOT_SIGNALS = {
     "start",
     "increment",
 }
+_DAMAGED_SAMPLE = r"\d[.,\uff0e]\d|^#\S+[!?]$"
 _TDS_COLUMNS_PER_CHANNEL = 6
 
 
@@ -73,7 +74,8 @@ class Layout:
 
 
 def find_layout(table: Table, options: Options) -> Layout:
-    columns = _tds_columns(table) if settings_beside_samples(table.rows[0]) else _columns(table)
+    beside = settings_beside_samples(table.rows[0])
+    columns = _tds_columns(table) if beside else _columns(table)
     unit_column = _keyed(columns, "unit", "units") if _keyed(columns, "reading") else None
     if unit_column:
         unit = _any_unit(table.rows[0][unit_column.index])
@@ -91,7 +93,8 @@ def find_layout(table: Table, options: Options) -> Layout:
     axis = _axis(table, columns, timers, channel, options)
     if options.unit:
         channel = replace(channel, unit=_given_unit("--unit", options.unit, "A", "V"))
-    return Layout(columns[-1].index + 1, axis, channel, marker, tuple(signals), unit_column)
+    width = len(table.rows[0]) - 1 if beside else columns[-1].index + 1
+    return Layout(width, axis, channel, marker, tuple(signals), unit_column)
 
 
 def _is_signal(table: Table, column: Column) -> bool:
@@ -133,7 +136,7 @@ def _headings(table: Table) -> tuple[Row, Row]:
     last = table.header[-1]
     cells = [last[index] for index in table.filled]
     timed = any(split_label(cell)[0].casefold() in _TIME_NAMES for cell in last)
-    if not timed and any(map(is_number, cells)):
+    if not timed and any(is_number(cell) or re.search(_DAMAGED_SAMPLE, cell) for cell in cells):
         raise MotebenchError(
             f"the row above line {table.skipped_lines + 1} is neither names nor samples: "
             f"{table.separator.join(last).rstrip(table.separator)[:80]!r}"

@@ -19,6 +19,7 @@ class Options:
     shunt_ohm: float | None = None
     burden_ohm: float | None = None
     supply_v: float | None = None
+    idle_a: float | None = None
     unit: str | None = None
     full_scale: float | None = None
     time: str | None = None

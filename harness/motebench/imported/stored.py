@@ -1,6 +1,8 @@
 """Reads the HDF5 captures that a run stores."""
 
+import hashlib
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,6 +20,7 @@ CHUNK_SAMPLES = 1 << 19
 def open_stored(path: Path, options: Options) -> Record:
     if options.unit or options.time or options.time_unit or options.step_s:
         raise MotebenchError("a stored capture states its own units and time base")
+    _check_sum_in_name(path)
     with _opened(path) as file:
         groups = tuple(name for name in ("task", "idle") if name in file)
         if not groups:
@@ -31,6 +34,14 @@ def open_stored(path: Path, options: Options) -> Record:
         has_idle = name == "task" and "idle" in groups
         idle = _record(path, file, "idle", with_marker=False) if has_idle else None
         return replace(record, channels=groups, idle=idle)
+
+
+def _check_sum_in_name(path: Path) -> None:
+    """A run ends each capture's name with the start of its SHA-256."""
+    if named := re.fullmatch(r"[0-9]+-([0-9a-f]{12})", path.stem):
+        with path.open("rb") as file:
+            if not hashlib.file_digest(file, "sha256").hexdigest().startswith(named[1]):
+                raise MotebenchError("the capture is damaged: it does not match its checksum")
 
 
 @contextmanager

@@ -50,7 +50,7 @@ class Sweep:
         envelope: Envelope | None = None,
     ) -> None:
         self.samples = Tally()
-        self.resting = Tally()  # the current outside the windows
+        self.resting = Tally()  # the current outside a marker's windows
         self.windows: list[Window] = []
         self.too_many_windows = False
         self.gap_count = 0
@@ -103,7 +103,7 @@ class Sweep:
             if isinstance(self._gate, MarkerGate) and self._options.marker_level is None:
                 return  # the level may yet turn out to be a poor first guess
             raise too_many_windows()
-        if self._gate is not None and self._record.idle is None:
+        if isinstance(self._gate, MarkerGate) and self._record.idle is None:
             self.resting.add(current[~inside])
         if self._timed is not None and times_s is not None:
             self.windows += self._timed.feed(current, inside, times_s)

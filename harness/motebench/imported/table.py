@@ -48,7 +48,12 @@ def is_sample(cell: str) -> bool:
 
 def settings_beside_samples(row: Row) -> bool:
     """Tektronix TDS scopes write their settings to the left of the first samples."""
-    return len(row) > 4 and row[0].casefold() == "record length" and is_number(row[3])
+    return (
+        len(row) > 4
+        and row[0].casefold().startswith("record")
+        and not is_number(row[2])
+        and is_number(row[3])
+    )
 
 
 def find_table(lines: list[str], separator: str | None) -> Table:
@@ -101,12 +106,12 @@ def _first_sample_row(rows: list[Row], filled: tuple[int, ...]) -> int:
     for index, row in enumerate(rows):
         if row and row[0].casefold() == "x_value":  # LabVIEW's settings look like samples
             return index + 1
-        if settings_beside_samples(row) and not is_number(row[2]):
+        if settings_beside_samples(row):
             return index
     for index, row in enumerate(rows):
         cells = [row[column] for column in filled if column < len(row)]
         readable = all(is_sample(cell) or re.fullmatch(LOST, cell) for cell in cells)
-        if len(cells) == len(filled) and readable and any(map(is_sample, cells)):
+        if len(cells) == len(filled) and readable and any(cells):
             return index
     raise AssertionError("the row that gave the filled columns fits them")
 

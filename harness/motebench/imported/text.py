@@ -128,6 +128,7 @@ class _Reader:
         self._source = source
         self._clock = WallClock(layout.axis) if isinstance(layout.axis, ClockColumns) else None
         self._line = source.skipped_lines + 1
+        self._last_sample_line = source.skipped_lines
         self._last_time_s = -np.inf
         self._row_unit: str | None = None
 
@@ -178,6 +179,8 @@ class _Reader:
         times = self._times(numbers)
         if times is not None:
             self._check_order(times, lines)
+        elif layout.width == 1:
+            self._check_none_empty(lines)
         marker = _in_si(numbers, layout.marker) if layout.marker else None
         return Chunk(_in_si(numbers, layout.channel), marker, times)
 
@@ -190,6 +193,16 @@ class _Reader:
             case ClockColumns(clock, _, fraction):
                 return numbers[clock.index] + (numbers[fraction.index] if fraction else 0.0)
         return None
+
+    def _check_none_empty(self, lines: range | Samples) -> None:
+        """With one column and no timestamps, an empty line may be a lost sample or nothing."""
+        expected = self._last_sample_line + 1
+        if lines[-1] - expected >= len(lines):
+            empty = next(due for due, line in enumerate(lines, expected) if line != due)
+            raise MotebenchError(
+                f"line {empty} is empty; write NaN there if a sample was lost, or else delete it"
+            )
+        self._last_sample_line = int(lines[-1])
 
     def _check_order(self, times: Samples, lines: range | Samples) -> None:
         if not (usable := np.abs(times) < 1e30).all():

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from motebench.errors import MotebenchError
@@ -19,7 +20,10 @@ _PREFIXES = {
     **{"kilo": 1e3, "milli": 1e-3, "micro": 1e-6, "nano": 1e-9, "pico": 1e-12},
 }
 _BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
-_SUFFIXED = re.compile(r"(.+?)\s*(?: in |[_/ ])\s*([^_/ ]+)|(ch\d)([va])", re.IGNORECASE)
+_SUFFIXED = re.compile(
+    rf"(.+?)\s*(?: in |[_/ ])\s*((?:{'|'.join(_PREFIXES)})[_ -]?[a-zω]+)|(ch\d)([va])",
+    re.IGNORECASE,
+)
 NUMBER = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
@@ -36,20 +40,22 @@ def parse_unit(text: str) -> Unit | None:
     """`mV`, `(ms)`, `Amp DC` and the like; None for anything else."""
     word = " ".join(text.casefold().strip("()[] ").split())
     for symbol, spellings in _SPELLINGS.items():
-        if match := re.fullmatch(f"({'|'.join(_PREFIXES)})(?:{spellings})(?: ?dc)?", word):
+        if match := re.fullmatch(f"({'|'.join(_PREFIXES)})[_ -]?(?:{spellings})(?: ?dc)?", word):
             return Unit(symbol, _PREFIXES[match[1]])
     return None
 
 
 def split_label(label: str) -> tuple[str, Unit | None]:
     """The name and the unit in a heading such as `Current(uA)` or `time_s`."""
+    label = unicodedata.normalize("NFKC", label)
     if (match := _BRACKETED.fullmatch(label)) and (unit := parse_unit(match[2])):
         return match[1], unit
     if match := _SUFFIXED.fullmatch(label):
         name, suffix = match[1] or match[3], match[2] or match[4]
         # The A of "Channel A" is no ampere.
         lettered = suffix in "Aa" and not re.search(r"(?i)curr|shunt|\bi\b|ch\d", name)
-        if not lettered and (unit := parse_unit(suffix)):
+        scaled = re.search(r"(?i)[ _(\[]x?10+$", name)
+        if not lettered and not scaled and (unit := parse_unit(suffix)):
             return name, unit
     return label, None
 
