@@ -59,6 +59,7 @@ class Task:
 
     name: str
     title: str
+    aliases: tuple[str, ...] = ()  # other names that find it
     target: str
     factors: tuple[Factor, ...] = ()
     warning: str = ""  # shown wherever the task is, such as "broken"

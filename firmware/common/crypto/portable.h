@@ -1,0 +1,47 @@
+/* What portable C needs to run well on 8- and 16-bit processors, all of them little-endian. */
+#ifndef MB_PORTABLE_H
+#define MB_PORTABLE_H
+
+#include <stdint.h>
+
+/* The AVR would copy a plain constant table into its 4 KB of RAM. */
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+#define MB_FLASH PROGMEM
+#define MB_LOOKUP(table, index) pgm_read_byte(&(table)[(uint8_t)(index)])
+#else
+#define MB_FLASH
+#define MB_LOOKUP(table, index) ((table)[(uint8_t)(index)])
+#endif
+
+/* Firmware is built for size, where the compiler neither inlines nor unrolls unasked. */
+#define MB_INLINE static inline __attribute__((always_inline))
+#define MB_EACH_4(step, i) step(i), step(i + 1), step(i + 2), step(i + 3)
+#define MB_EACH_8(step, i) MB_EACH_4(step, i), MB_EACH_4(step, i + 4)
+#define MB_EACH_12(step, i) MB_EACH_8(step, i), MB_EACH_4(step, i + 8)
+#define MB_EACH_16(step, i) MB_EACH_8(step, i), MB_EACH_8(step, i + 8)
+
+/* A little-endian word within a byte array, at an even address on the MSP430. */
+typedef uint32_t __attribute__((may_alias, aligned(2))) mb_word32;
+
+/* Multiplies by x in GF(2^8), without a branch. `modulus` lacks its x^8 term. */
+MB_INLINE uint8_t mb_times_x(uint8_t value, uint8_t modulus) {
+    uint8_t overflow = (uint8_t)((int8_t)value >> 7);
+    return (uint8_t)(value << 1) ^ (overflow & modulus);
+}
+
+/* avr-gcc has short sequences for rotations by 1, 8, 16 and 24 bits, and loops for the others.
+ * The empty statement keeps it from merging several of the first kind into one of the second. */
+MB_INLINE uint32_t mb_rotate_left(uint32_t word, uint8_t constant_count) {
+    word = word << constant_count | word >> (32 - constant_count);
+#ifdef __AVR__
+    __asm__("" : "+r"(word));
+#endif
+    return word;
+}
+
+MB_INLINE uint32_t mb_rotate_left_3(uint32_t word) {
+    return mb_rotate_left(mb_rotate_left(mb_rotate_left(word, 1), 1), 1);
+}
+
+#endif
