@@ -12,6 +12,7 @@ from motebench.tasks.model import CPU_OF_TARGET, Factor, Level, Levels, Task
 FAMILIES = (
     "symmetric",
     "tinysec",
+    "key_exchange",
 )
 
 
