@@ -148,7 +148,6 @@ void mcu_reset(Mcu *mcu, bool power_on) {
     if (power_on) {
         memset(cpu->memory.bytes + MSP_RAM, 0, MSP_RAM_END - MSP_RAM);
         memset(cpu->r, 0, sizeof cpu->r);
-        memset(mcu->board_levels, 0, sizeof mcu->board_levels);
         mcu->clocks.crystal_start = mcu->node->now;
         mcu->clocks.dco_random = 0;
     }
@@ -173,6 +172,9 @@ void mcu_reset(Mcu *mcu, bool power_on) {
 void mcu_power_off(Mcu *mcu) {
     msp_count_sleep(mcu);
     mcu->asleep_since = NEVER;
+    memset(mcu->cpu.memory.bytes, 0, MSP_PERIPHERALS_END);
+    mcu->timers[0].period = mcu->timers[1].period = 0;
+    mcu->cpu.r[MSP_SR] = 0;
 }
 
 static void load_flash(MspCpu *cpu, const Buffer *image) {
