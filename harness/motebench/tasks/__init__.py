@@ -1,5 +1,6 @@
 """The catalogue of tasks."""
 
 from motebench.tasks.catalogue import NotOnTarget, complete_levels, find_task, task_names
+from motebench.tasks.user import UserAlgorithm
 
-__all__ = ["NotOnTarget", "complete_levels", "find_task", "task_names"]
+__all__ = ["NotOnTarget", "UserAlgorithm", "complete_levels", "find_task", "task_names"]

@@ -13,6 +13,7 @@ OPERATIONS: Mapping[str, tuple[str, ...]] = {  # in the order of each kind's tab
     "mac": ("init", "tag"),
     "permutation": ("apply",),
 }
+MAX_DATA_BYTES, MAX_HEADER_BYTES = 256, 64  # what one request to the mote has room for
 ACCEPTED, REJECTED = b"\1", b"\0"
 
 

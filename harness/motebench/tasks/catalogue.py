@@ -6,7 +6,10 @@ from functools import cache
 from types import ModuleType
 
 from motebench.errors import MotebenchError, unknown
+from motebench.tasks import symmetric, symmetric_vectors, tinysec, tinysec_vectors
 from motebench.tasks.model import CPU_OF_TARGET, Factor, Level, Levels, Task
+from motebench.tasks.user import UserAlgorithm, descriptors_of
+from motebench.tasks.vectors import VectorCheck
 
 # Modules of this package. Each has `tasks(target)`, and may have `vector_checks(target)`.
 FAMILIES = (
@@ -35,13 +38,38 @@ def _bundled_tasks(target: str) -> Mapping[str, Task]:
     return {task.name: task for family in families() for task in family.tasks(target)}
 
 
-def task_names(target: str | None = None) -> list[str]:
-    targets = CPU_OF_TARGET if target is None else [target]
-    return sorted({name for each in targets for name in _bundled_tasks(each)})
-
-
-def find_task(name: str, target: str, user_algorithms: Sequence[object] = ()) -> Task:
+def _all_tasks(target: str, user_algorithms: Sequence[UserAlgorithm]) -> Mapping[str, Task]:
     tasks = _bundled_tasks(target)
+    if not user_algorithms:
+        return tasks
+    added = descriptors_of(user_algorithms)
+    composed = (*symmetric.tasks(target, added), *tinysec.tasks(target, added))
+    return {**tasks, **{task.name: task for task in composed}}
+
+
+def task_names(
+    target: str | None = None, user_algorithms: Sequence[UserAlgorithm] = ()
+) -> list[str]:
+    targets = CPU_OF_TARGET if target is None else [target]
+    return sorted({name for each in targets for name in _all_tasks(each, user_algorithms)})
+
+
+def vector_checks(
+    target: str, user_algorithms: Sequence[UserAlgorithm] = ()
+) -> Mapping[str, VectorCheck]:
+    """By the name in a vector file's "algorithm"."""
+    check_target(target)
+    cpu = CPU_OF_TARGET[target]
+    checks = {**symmetric_vectors.checks(cpu, descriptors_of(user_algorithms))}
+    checks |= tinysec_vectors.checks(cpu)
+    for family in families():
+        if hasattr(family, "vector_checks"):
+            checks |= family.vector_checks(target)
+    return checks
+
+
+def find_task(name: str, target: str, user_algorithms: Sequence[UserAlgorithm] = ()) -> Task:
+    tasks = _all_tasks(target, user_algorithms)
     if task := tasks.get(name) or _by_alias(name, tasks.values()):
         return task
     if elsewhere := [other for other in CPU_OF_TARGET if name in _bundled_tasks(other)]:

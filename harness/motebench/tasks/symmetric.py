@@ -6,13 +6,20 @@ from random import Random
 
 from motebench.errors import WrongOutput
 from motebench.tasks.algorithm import MODE_KINDS, Algorithm, algorithms
-from motebench.tasks.calls import ACCEPTED, OPERATIONS, Message, call_for
+from motebench.tasks.calls import (
+    ACCEPTED,
+    MAX_DATA_BYTES,
+    MAX_HEADER_BYTES,
+    OPERATIONS,
+    Message,
+    call_for,
+)
 from motebench.tasks.descriptor import Descriptor
 from motebench.tasks.model import CPU_OF_TARGET, Code, Factor, Fields, Levels, Task, Trial
 from motebench.tasks.reference import run_on_host
 
-PAYLOAD = Factor("payload", 16, range(257))
-HEADER = Factor("header", 0, range(65))
+PAYLOAD = Factor("payload", 16, range(MAX_DATA_BYTES + 1))
+HEADER = Factor("header", 0, range(MAX_HEADER_BYTES + 1))
 USUAL_TAG_BYTES = 4  # in TinySec, and in Margi et al.
 OPERATION_TITLES = {
     "init": "key set-up",
