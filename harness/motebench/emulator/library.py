@@ -24,6 +24,7 @@ from motebench.emulator.errors import EmulationError
 
 
 class Buffer(ctypes.Structure):
+    size: int
     _fields_ = (("data", c_void_p), ("size", c_size_t), ("capacity", c_size_t))
 
     def drain(self) -> bytes:
