@@ -152,4 +152,3 @@ OPERATION(bst) {
     c->avr->transfer = RD & CONSTANT;
     return next(c);
 }
-

@@ -12,7 +12,7 @@ typedef struct {
     /* The signed result before truncation: bit 7 is N, bit 8 is S, and V is N ^ S. Bits 9 and 10
        differ only after a write to SREG that breaks this rule, and then invert V. */
     unsigned sign;
-    unsigned half;    /* bit 4 is H */
+    unsigned half; /* bit 4 is H */
 } Flags;
 
 /* A clock that sleep can stop. */

@@ -83,7 +83,7 @@ void avr_wake(Avr *avr) {
         start_executing(avr, WAKE_CYCLES);
         return;
     }
-    int64_t cycles = avr->mode >= STANDBY     ? STANDBY_START_UP_CYCLES
+    int64_t cycles = avr->mode >= STANDBY      ? STANDBY_START_UP_CYCLES
                      : avr->mode >= POWER_DOWN ? avr->start_up_cycles
                                                : 0;
     set_mode(avr, STARTING_UP);

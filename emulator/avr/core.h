@@ -58,4 +58,3 @@ INLINE Flags unpacked(Avr *avr, unsigned status) {
     return (Flags){status & FLAG_C, ~status & FLAG_Z, n << 7 | s << 8 | (n ^ v ^ s) << 9,
                    status >> 1};
 }
-

@@ -116,8 +116,7 @@ static Instruction with_operands(Operands operands, unsigned w, unsigned next, c
     case FLAG: return (Instruction){0, 0, 1u << (d & 7), 0};
     case BRANCH:
         return (Instruction){0, 0, bit, distance(code, at, at + 1 + sign_extended(w >> 3, 7))};
-    case RELATIVE:
-        return (Instruction){0, 0, 0, distance(code, at, at + 1 + sign_extended(w, 12))};
+    case RELATIVE: return (Instruction){0, 0, 0, distance(code, at, at + 1 + sign_extended(w, 12))};
     case ABSOLUTE: return (Instruction){0, 0, 0, distance(code, at, next)};
     default: return (Instruction){0};
     }

@@ -212,7 +212,9 @@ void timer_write(Avr *avr, unsigned address, uint8_t value) {
     Timer *timer = timer_at(avr, address);
     const Layout *layout = timer->layout;
     if (!layout->wide || (address | 1) == layout->control) {
-        avr->data[address] = layout->wide ? value : address == layout->control ? value & 0x7F : value;
+        avr->data[address] = layout->wide                 ? value
+                             : address == layout->control ? value & 0x7F
+                                                          : value;
         if (is_asynchronous(timer))
             start_async_write(avr, address);
         else

@@ -172,7 +172,9 @@ INLINE bool push_return(Core *c, unsigned length) {
 OPERATION(rcall) { return push_return(c, 1) && advance(c, c->pc->k, 3); }
 OPERATION(call) { return push_return(c, 2) && advance(c, c->pc->k, 4); }
 OPERATION(ijmp) { return can_jump(c, pair(c, 30)) && jump(c, pair(c, 30), 2); }
-OPERATION(icall) { return can_jump(c, pair(c, 30)) && push_return(c, 1) && jump(c, pair(c, 30), 3); }
+OPERATION(icall) {
+    return can_jump(c, pair(c, 30)) && push_return(c, 1) && jump(c, pair(c, 30), 3);
+}
 
 OPERATION(ret) {
     if (!can_pop(c, 2)) return false;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Every board is registered here. */
-#define BOARDS(X) X(telosb)
+#define BOARDS(X) X(mica2) X(telosb)
 
 #define DECLARE(name) extern const Board name##_board;
 #define ADDRESS(name) &name##_board,

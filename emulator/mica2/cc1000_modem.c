@@ -37,8 +37,8 @@ static uint8_t demodulate(Cc1000 *chip) {
         Air air = radio_listen(radio, at);
         bool settled = at >= chip->ready;
         Time until = settled ? air.until : chip->ready;
-        count = until > at + (left - 1) * chip->bit_time ? left
-                                                         : (until - at - 1) / chip->bit_time + 1;
+        count =
+            until > at + (left - 1) * chip->bit_time ? left : (until - at - 1) / chip->bit_time + 1;
         const Burst *burst = air.strongest.burst;
         uint8_t bits;
         if (settled && burst && burst->byte_time == 8 * chip->bit_time) {

@@ -35,7 +35,9 @@ def survey(
 ) -> dict[str, Any]:
     """Stops early once every node has ended."""
     if not 0 < seconds <= MAX_SECONDS:
-        raise MotebenchError(f"--seconds must be above 0 and at most {MAX_SECONDS}, not {seconds:g}")
+        raise MotebenchError(
+            f"--seconds must be above 0 and at most {MAX_SECONDS}, not {seconds:g}"
+        )
     if not 0 <= stagger_s < math.inf:
         raise MotebenchError(f"--stagger must be 0 or more seconds, not {stagger_s:g}")
     starts = random.Random(seed)
