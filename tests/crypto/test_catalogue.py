@@ -25,7 +25,12 @@ def test_modes_exist_only_for_the_block_sizes_that_define_them():
 
 def test_tasks_describe_themselves():
     task = find_task("marvin-curupira2.tag", MICA2)
-    assert (task.name, task.kind, task.cipher, task.mode) == ("marvin.tag", "mac", "curupira2", "marvin")
+    assert (task.name, task.kind, task.cipher, task.mode) == (
+        "marvin.tag",
+        "mac",
+        "curupira2",
+        "marvin",
+    )
     for task in CRYPTO_TASKS:
         assert task.standing
         assert (task.warning == "broken") == ("ocb2" in task.name)

@@ -118,6 +118,7 @@ def _valid_level(task: Task, factor: Factor, given: Level) -> Level:
 
 def _choices(factor: Factor) -> str:
     allowed = factor.allowed
-    if isinstance(allowed, range) and allowed.step == 1:
-        return f"{allowed[0]} to {allowed[-1]}"
+    if isinstance(allowed, range):
+        steps = f" in steps of {allowed.step}" if allowed.step > 1 else ""
+        return f"{allowed[0]} to {allowed[-1]}{steps}"
     return ", ".join(map(str, allowed))
