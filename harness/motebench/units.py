@@ -18,6 +18,7 @@ _UNITS = {
     **{p + si: (si, size) for si in "JCsAW" for p, size in _PREFIXES.items()},
     "mAh": ("C", 3.6),
     "µAh": ("C", 3.6e-3),
+    "byte times": ("s", 8 / 19_200),  # of the Mica2's radio
     "min": ("s", 60.0),
     "KiB": ("B", 1024.0),
     "kbit/s": ("bit/s", 1e3),

@@ -147,7 +147,8 @@ def _span_by_mote_clock(task: Reading, idle_a: float, conditions: Conditions, po
     """The record starts at the marker's edge, and the mote says how long the window was."""
     record, length_s = task.record, conditions.mote_duration_s
     time_base = task.settings.accuracy.time_base
-    doubt_s = conditions.mote_tick_s + length_s * (time_base + CRYSTAL_TOLERANCE)
+    jitter_s = task.settings.accuracy.start_s
+    doubt_s = conditions.mote_tick_s + jitter_s + length_s * (time_base + CRYSTAL_TOLERANCE)
     half, step = record.aperture_s / 2, record.step_s
     first = max(0, math.ceil((half - record.start_s) / step - 1e-9))
     end = math.floor((length_s - doubt_s - half - record.start_s) / step) + 1
@@ -171,7 +172,7 @@ def _span_by_mote_clock(task: Reading, idle_a: float, conditions: Conditions, po
     remaining = float((samples[end:after] - idle_a).sum()) * step + idle_a * tail_s
     window = inside.joined(_level(samples[first], head_s))
     window = window.joined(_level((continued + remaining) / 2 / tail_s, tail_s))
-    unseen_s = record.start_s + first * step - half
+    unseen_s = record.start_s + first * step - half + jitter_s
     swing_a = float(np.ptp(samples[first:after]))
     edges = abs(continued - remaining) / 2 + (unseen_s + length_s * time_base / 2) * swing_a
     return _Span(window, duration, edges + _blind_charge(task, first, end))

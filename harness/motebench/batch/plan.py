@@ -13,6 +13,7 @@ from motebench.experiment.loading import LoadedExperiment, load_experiment
 from motebench.experiment.model import Level
 from motebench.experiment.points import expand
 from motebench.paths import EXPERIMENTS
+from motebench.report.sections import sections_of
 from motebench.runner.preparation import Prepared
 from motebench.settings_file import FilePath, Name, OneOrMore, Table, load
 from motebench.storage.run import runs_in
@@ -59,6 +60,7 @@ def load_plan(path: Path, testbed: Path | None = None, quick: bool = False) -> l
                 file = str(path.parent / name) if name.lower().endswith(".toml") else name
                 loaded = load_experiment(file, step.set, step.quick or quick)
                 expand(loaded)
+                sections_of(loaded.experiment, loaded.origin)
                 entries.append(Entry(loaded, bench, step.seed))
         except (MotebenchError, OSError) as error:
             raise MotebenchError(f"{path}: runs[{number}]: {error}") from None

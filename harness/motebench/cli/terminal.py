@@ -16,6 +16,8 @@ from rich.table import Table
 from motebench.batch.running import Outcome
 from motebench.errors import MotebenchError
 from motebench.formatting import with_interval
+from motebench.report.collection import write_all
+from motebench.report.publishing import write_report
 from motebench.runner.progress import Progress
 from motebench.storage.run import Run
 from motebench.storage.summary import Row
@@ -108,10 +110,14 @@ def varying_factors(rows: Sequence[Row]) -> list[str]:
 def conclude(run: Run, reports: Path) -> None:
     print_summary(run)
     print(f"Results: {run.folder}")
+    print(f"Report: {write_report(run, reports)}")
     run.raise_for_failures()
 
 
 def conclude_batch(outcomes: Sequence[Outcome], reports: Path) -> None:
+    runs = {o.run.manifest.name: o.run for o in outcomes if o.run and o.run.finished}
+    if runs:
+        print(f"Reports: {write_all(list(runs.values()), reports)[-1]}")
     for outcome in outcomes:
         verdict = "FAILED" if outcome.problems else "done"
         folder = outcome.run.folder if outcome.run else ""

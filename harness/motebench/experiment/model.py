@@ -1,12 +1,12 @@
 """The tables of an experiment file."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
 from motebench.errors import unknown
-from motebench.settings_file import Name, OneOrMore, Table, fold
+from motebench.settings_file import FilePath, Folded, Name, OneOrMore, Table, fold
 from motebench.units import METRIC_UNITS, unit_size
 
 MAX_REPEAT = 65_535  # the mote counts in 16 bits
@@ -77,6 +77,24 @@ class Published(Table):
         return all(point.get(name) == level for name, level in self.where.items())
 
 
+class Algorithm(Table):
+    """The user's own code. `UserAlgorithm` gives the fields their meaning and checks them."""
+
+    name: Name
+    source: FilePath
+    kind: Annotated[Literal["cipher", "mac", "aead"], Folded]
+    key_bytes: int
+    context_bytes: int
+    block_bytes: int = 0
+    nonce_bytes: int = 0
+    tag_bytes: int = 0
+    min_tag_bytes: int = 0
+    title: str = ""
+    standing: str = ""
+    warning: str = ""
+    known_answers: OneOrMore[dict[str, str | int]] = ()
+
+
 class Experiment(Table):
     name: str = ""  # the file's stem by default
     title: str = ""
@@ -85,6 +103,8 @@ class Experiment(Table):
     protocol: Protocol = Protocol()
     points: OneOrMore[Grid] = Field(min_length=1)
     published: OneOrMore[Published] = ()
+    budget_metric: Annotated[Literal["net_energy", "energy", "charge"], Folded] = "net_energy"
+    algorithms: OneOrMore[Algorithm] = ()
     report: OneOrMore[dict[str, Any]] = ()  # checked by the report layer
 
     def published_for(

@@ -12,7 +12,7 @@ from motebench.errors import MotebenchError, unknown
 from motebench.experiment.loading import LoadedExperiment
 from motebench.experiment.model import Experiment, Grid
 from motebench.storage.manifest import OmittedEntry
-from motebench.tasks import NotOnTarget, complete_levels, find_task
+from motebench.tasks import NotOnTarget, UserAlgorithm, complete_levels, find_task
 from motebench.tasks.model import CPU_OF_TARGET, Code, Level, Task
 
 MAX_POINTS = 5_000
@@ -46,10 +46,10 @@ def expand(loaded: LoadedExperiment) -> Expansion:
     """A cell that its target or task lacks is omitted; a name that nothing has is an error."""
     experiment = loaded.experiment
     _check_size(experiment.points, loaded.origin)
-    whole = Expansion()
+    own, whole = _own_algorithms(loaded), Expansion()
     for number, grid in enumerate(experiment.points, 1):
         try:
-            part = _expand_grid(grid, experiment)
+            part = _expand_grid(grid, own)
         except MotebenchError as error:
             raise MotebenchError(f"{loaded.origin}: points[{number}].{error}") from None
         whole.points += part.points
@@ -59,20 +59,28 @@ def expand(loaded: LoadedExperiment) -> Expansion:
     return whole
 
 
+def _own_algorithms(loaded: LoadedExperiment) -> list[UserAlgorithm]:
+    try:
+        tables = loaded.experiment.algorithms
+        return [UserAlgorithm(**table.model_dump(exclude_defaults=True)) for table in tables]
+    except MotebenchError as error:
+        raise MotebenchError(f"{loaded.origin}: {error}") from None
+
+
 def _check_size(grids: Sequence[Grid], origin: str) -> None:
     size = sum(math.prod(map(len, (g.targets, g.tasks, *g.factors.values()))) for g in grids)
     if size > MAX_POINTS:
         raise MotebenchError(f"{origin}: {size:,} points are over the limit of {MAX_POINTS:,}")
 
 
-def _expand_grid(grid: Grid, experiment: Experiment) -> Expansion:
+def _expand_grid(grid: Grid, own: Sequence[UserAlgorithm]) -> Expansion:
     expansion = Expansion()
     for target in grid.targets:
         if target not in CPU_OF_TARGET:
             raise MotebenchError(f"targets: {unknown('target', target, CPU_OF_TARGET)}")
     for name, target in itertools.product(grid.tasks, grid.targets):
         try:
-            task = find_task(name, target, experiment.algorithms)
+            task = find_task(name, target, own)
         except NotOnTarget as error:
             omitted = OmittedEntry(target=target, task=name, levels={}, reason=str(error))
             expansion.omitted.append(omitted)

@@ -32,7 +32,9 @@ def pilot(session: Session) -> Plan:
     readings = session.observe(widest, {}).capture.readings
     plan = replace(plan, peak_a=HEADROOM * max(map(_peak, readings.values())))
     if job.trial.call == EMPTY_CALL:
+        session.arm(1)
         plan = replace(plan, sleep_peak_a=_sleep_range(session, plan))
+        session.disarm()
     return replace(plan, bench_s=session.elapsed_s)
 
 
@@ -74,7 +76,6 @@ def _plan(session: Session, repeat: int, window_s: float) -> Plan:
 
 def _sleep_range(session: Session, plan: Plan) -> float | None:
     """Steps down while the idle current, wake-ups included, fills little of the range."""
-    session.arm(1)
     held_a, peak_a = None, plan.peak_a
     while True:
         try:

@@ -45,6 +45,7 @@ class Session:
         return self.observe(plan, zeros)
 
     def boot(self) -> None:
+        self._widen()
         self.bench.power_on()
         self._mote = self.bench.greet(self.job.image)
         if self.job.trial.peer_call:
@@ -101,6 +102,18 @@ class Session:
         end_s = min(start_s + len(record.current_a) * record.step_s, self.bench.clock.now())
         self._recorded_span = (start_s, end_s)
         return Reading(record, settings)
+
+    def disarm(self) -> None:
+        """Let an armed task run unmeasured, so that the mote listens again."""
+        self._widen()
+        self.bench.trigger.pulse()
+        self.bench.clock.sleep(PULSE_SPACING_S)
+        self.bench.trigger.pulse()
+        self._mote.collect(REPLY_S)
+
+    def _widen(self) -> None:
+        """A fine range's burden would starve a mote that wakes."""
+        self.bench.meter.configure(Acquisition(self.job.board.peak_current_a, ZERO_S, False))
 
     def _zeros(self, plan: Plan) -> dict[str, Reading]:
         if not (self.bench.power_off() and self.job.testbed.meter.zero):

@@ -21,11 +21,13 @@ def command(
     """Run an experiment, store its results and write its report."""
     from motebench.cli.terminal import conclude, progress_display
     from motebench.experiment.loading import load_experiment, parse_overrides
+    from motebench.report.sections import sections_of
     from motebench.runner.running import run_experiment
     from motebench.runner.workers import Placement
     from motebench.testbed.spec import load_testbed
 
     loaded = load_experiment(experiment, parse_overrides(settings or ()), quick)
+    sections_of(loaded.experiment, loaded.origin)
     bench = load_testbed(testbed, meter)
     with progress_display() as progress:
         run = run_experiment(loaded, bench, results, seed, progress, Placement(workers, cluster))

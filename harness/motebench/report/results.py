@@ -1,0 +1,177 @@
+"""A run's rows, arranged as reports want them: by point, filtered, grouped and labelled."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from motebench.analysis.uncertainty import Estimate
+from motebench.experiment.model import Experiment, Published
+from motebench.formatting import rounded
+from motebench.report.document import DASH, Cell
+from motebench.settings_file import validate
+from motebench.storage.manifest import PointEntry
+from motebench.storage.run import Run
+from motebench.storage.summary import Row
+
+Level = int | str
+Key = tuple[Level | None, ...]
+Where = Mapping[str, Sequence[Level]]
+
+METRIC_TITLES = {
+    "energy": "Energy",
+    "net_energy": "Energy above idle",
+    "idle_current": "Idle current",
+    "rom": "ROM",
+    "ram": "RAM",
+}
+_TARGET_TITLES = {
+    "mica2-tinysec": "Mica2, TinySec",
+    "telosb-tinyos": "TelosB, TinyOS",
+    "telosb-contiki": "TelosB, Contiki",
+}
+_LEVEL_TITLES = {
+    ("security", "none"): "No security",
+    ("security", "auth"): "Auth",
+    ("security", "ae"): "AE",
+    ("variant", "c"): "C",
+}
+
+
+def title_of(name: str) -> str:
+    """Of a metric or a factor."""
+    return METRIC_TITLES.get(name) or name.replace("_", " ").capitalize()
+
+
+@dataclass(frozen=True)
+class PointResult:
+    """`rows` is empty for a point that failed."""
+
+    entry: PointEntry
+    rows: dict[str, Row]
+    runtime: str
+
+    @cached_property
+    def coordinates(self) -> dict[str, Level]:
+        """The factors' levels, and all else that a report can group or select by."""
+        entry = self.entry
+        algorithm, _, operation = entry.task.partition(".")
+        own = {"target": entry.target, "task": entry.task}
+        return {
+            **own,
+            "algorithm": algorithm,
+            "operation": operation,
+            **entry.traits,
+            **entry.levels,
+        }
+
+    def level(self, name: str) -> Level | None:
+        return self.coordinates.get(name)
+
+    def key(self, names: Iterable[str]) -> Key:
+        return tuple(map(self.level, names))
+
+    def label(self, name: str) -> str:
+        level, entry = self.level(name), self.entry
+        if name == "target":
+            return f"{_TARGET_TITLES.get(entry.target, entry.target)} ({self.runtime})"
+        text = "–" if level is None else _LEVEL_TITLES.get((name, str(level)), str(level))
+        text = entry.title if name == "task" and entry.title else text
+        flagged = entry.warning and name in ("task", "algorithm", "mode")
+        return f"{text} ({entry.warning})" if flagged else text
+
+    def labels(self, names: Iterable[str]) -> str:
+        """For a legend or an axis, where a bare number would not say what it counts."""
+        return ", ".join(
+            f"{name} {level}" if isinstance(level, int) else self.label(name)
+            for name in names
+            if (level := self.level(name)) is not None
+        )
+
+    def matches(self, where: Where) -> bool:
+        return all(self.level(name) in levels for name, levels in where.items())
+
+
+class Results:
+    def __init__(self, run: Run) -> None:
+        self.run, manifest = run, run.manifest
+        self.experiment = validate(Experiment, manifest.experiment, str(run.folder))
+        rows: dict[str, dict[str, Row]] = {}
+        for row in run.rows:
+            rows.setdefault(row.point, {})[row.metric] = row
+        self.points = [
+            PointResult(entry, rows.get(entry.id, {}), manifest.images[entry.image].runtime)
+            for entry in manifest.points
+            if "." in entry.task  # the empty task is no result
+        ]
+
+    def select(self, where: Where) -> list[PointResult]:
+        return [point for point in self.points if point.matches(where)]
+
+    def published(self, point: PointResult, metric: str) -> Published | None:
+        entry = point.entry
+        return self.experiment.published_for(entry.target, entry.task, entry.levels, metric)
+
+    def counterpart(self, point: PointResult, levels: Mapping[str, Level]) -> PointResult | None:
+        """The other point that differs from `point` only in having `levels`."""
+        names = [n for n in ("target", "task", *point.entry.levels) if n not in levels]
+        candidates = self.select({name: [level] for name, level in levels.items()})
+        alike = [other for other in candidates if other.key(names) == point.key(names)]
+        if not alike and len(candidates) == 1:
+            alike = candidates
+        return alike[0] if alike and alike[0] is not point else None
+
+    def provenance(self, points: Iterable[PointResult] | None = None) -> str:
+        """The sentence that every caption ends with."""
+        manifest = self.run.manifest
+        runtimes = sorted({point.runtime for point in (self.points if points is None else points)})
+        quick = ", quick protocol" if manifest.quick else ""
+        return f"Figures are {manifest.source}, on the {' and '.join(runtimes)} runtime{quick}."
+
+    def caption(self, text: str, points: Iterable[PointResult], intervals: bool = True) -> str:
+        note = "Intervals are 99%." if intervals else ""
+        return " ".join(filter(None, (text, self.provenance(points), note)))
+
+
+def distinguishing(points: Sequence[PointResult], given: Sequence[str]) -> list[str]:
+    """The further names, beyond `given`, that it takes to tell `points` apart."""
+    names = list(given)
+    factors = dict.fromkeys(name for point in points for name in point.entry.levels)
+    for name in ("task", *factors, "target"):
+        if len(grouped(points, [*names, name])) > len(grouped(points, names)):
+            names.append(name)
+    return names[len(given) :]
+
+
+def grouped(points: Iterable[PointResult], names: Sequence[str]) -> dict[Key, list[PointResult]]:
+    groups: dict[Key, list[PointResult]] = {}
+    for point in points:
+        groups.setdefault(point.key(names), []).append(point)
+    return groups
+
+
+def number_cell(value: float | None, half_width: float = 0.0, signed: bool = False) -> Cell:
+    if value is None:
+        return DASH
+    text, plus_minus = rounded(value, half_width)
+    text = f"+{text}" if signed and value > 0 else text.replace("-", "−")
+    return Cell(text, plus_minus, value, half_width or None)
+
+
+def estimate_cell(estimate: Estimate | None, size: float = 1.0, signed: bool = False) -> Cell:
+    """`size` is that of the column's unit, in SI."""
+    if estimate is None:
+        return DASH
+    return number_cell(estimate.value / size, estimate.half_width / size, signed)
+
+
+def published_cell(published: Published, size: float) -> Cell:
+    """With the paper's digits, or four where a change of unit makes more."""
+    scale = published.scale / size
+    value, half_width = published.value * scale, (published.plus_minus or 0.0) * scale
+    return Cell(_plain(value), _plain(half_width) if half_width else "", value, half_width or None)
+
+
+def _plain(value: float) -> str:
+    digits = max(4, len(f"{abs(value):.0f}"))
+    return f"{Decimal(f'{value:.{digits}g}'):,f}".replace("-", "−")

@@ -1,0 +1,32 @@
+"""The kinds of `[[report]]` table. Each module here is one kind, and defines `Section`."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+from motebench.errors import MotebenchError, unknown
+from motebench.experiment.model import Experiment
+from motebench.report.section import BaseSection
+from motebench.settings_file import validate
+
+DEFAULT_REPORT: tuple[dict[str, Any], ...] = (
+    {"kind": "table", "heading": "Results", "columns": []},
+    {"kind": "bars"},
+    {"kind": "traces"},
+)
+
+
+def sections_of(experiment: Experiment, origin: str) -> list[BaseSection]:
+    """Also the check that an experiment's report can be made, before it is run."""
+    tables = experiment.report or DEFAULT_REPORT
+    return [section_from(table, f"{origin}: report[{n}]") for n, table in enumerate(tables, 1)]
+
+
+def section_from(table: dict[str, Any], origin: str) -> BaseSection:
+    kinds = [module.name for module in pkgutil.iter_modules(__path__)]
+    keys = {key.lower(): value for key, value in table.items()}
+    kind = str(keys.pop("kind", "")).lower()
+    if kind not in kinds:
+        raise MotebenchError(f"{origin}.kind: {unknown('kind', kind, kinds)}")
+    model: type[BaseSection] = importlib.import_module(f"{__name__}.{kind}").Section
+    return validate(model, keys, origin)
