@@ -38,6 +38,7 @@ class Accuracy:
     time_base: float  # fraction of the step
     residual_a: float = 0.0  # what zeroing and averaging leave, such as undithered rounding
     start_s: float = 0.0  # the jitter of a trigger input, which differs in every record
+    burden: float = 0.0  # fraction of `Settings.burden_ohm`, on a meter's own current input
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,9 @@ class Meter(Instrument, Protocol):
     longest_record_s: float
 
     def configure(self, acquisition: Acquisition) -> Settings: ...
+
+    def forget(self) -> None:
+        """Recover from any fault and start afresh: what follows depends on nothing before."""
 
     def arm(self) -> None:
         """Return once an edge can no longer be missed."""

@@ -51,16 +51,20 @@ class BaseMeter(ABC):
 
     def configure(self, acquisition: Acquisition) -> Settings:
         self._check_request(acquisition)
-        ready = self._in_known_state and self._armed_at is None
-        if ready and self._configured and self._configured[0] == acquisition:
+        if self._is_ready and self._configured and self._configured[0] == acquisition:
             return self._configured[1]
-        self._armed_at = None
         with self._distrust_on_failure():
-            if not ready:
+            if not self._is_ready:
                 self._restart()
-                self._in_known_state = True
+                self._in_known_state, self._armed_at = True, None
             self._configured = acquisition, self._configure(acquisition)
         return self._configured[1]
+
+    def forget(self) -> None:
+        with self._distrust_on_failure():
+            self._restart()
+        self._configured = self._armed_at = None
+        self._in_known_state = True
 
     def arm(self) -> None:
         if self._configured is None:
@@ -80,6 +84,10 @@ class BaseMeter(ABC):
             record = self._fetch(*self._configured, armed_at)
             self._check_record(record, self._configured[0])
         return record
+
+    @property
+    def _is_ready(self) -> bool:
+        return self._in_known_state and self._armed_at is None
 
     @contextmanager
     def _distrust_on_failure(self) -> Iterator[None]:

@@ -13,6 +13,7 @@ class Range:
     percent_of_reading: float
     percent_of_range: float
     burden_ohm: float = 0.0
+    burden_tolerance: float = 0.1  # assumed: datasheets give only a limit or a typical value
 
     @property
     def gain(self) -> float:

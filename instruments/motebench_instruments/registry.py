@@ -26,6 +26,12 @@ class Model(NamedTuple):
 
 METERS = {
     "infiniivision": Model("infiniivision", "InfiniiVision"),
+    "tektronix": Model("tektronix", "Tektronix"),
+    "ds1000z": Model("ds1000z", "DS1000Z"),
+    "34401a": Model("agilent_34401a", "Agilent34401A"),
+    "34465a": Model("truevolt", "Keysight34465A"),
+    "34461a": Model("truevolt", "Keysight34461A"),
+    "dmm6500": Model("dmm6500", "DMM6500"),
     "t7": Model("labjack", "T7"),
     "t4": Model("labjack", "T4"),
 }

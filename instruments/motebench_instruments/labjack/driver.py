@@ -71,7 +71,7 @@ class _LabJackMeter(BaseMeter):
 
     def _restart(self) -> None:
         self._stop_stream()
-        self._registers = {}
+        self._registers, self._actual_rates = {}, {}
         self._handle.call("eReadName", self._options["marker_line"])  # makes it an input
 
     def _configure(self, acquisition: Acquisition) -> Settings:

@@ -8,7 +8,7 @@ import numpy as np
 
 from motebench_instruments.labjack import datasheet
 from motebench_instruments.labjack.datasheet import T4_DATA, T7_DATA, Device
-from motebench_instruments.virtual.probe import Floats, Probe
+from motebench_instruments.virtual.probe import Floats, Probe, quantise
 
 _HANDLE = 1
 _USB = 1
@@ -184,7 +184,7 @@ class _LabJackTwin:
         )
         top_v = _SATURATION * limits.full_scale
         code_v = 2 * top_v / 2**self.device.bits
-        return np.rint(volts.clip(-top_v, top_v) / code_v) * code_v
+        return quantise(volts.clip(-top_v, top_v), code_v)
 
     def _read(self, name: str) -> float:
         if name in self.device.digital_lines:
@@ -207,7 +207,7 @@ class _LabJackTwin:
 
     def _power_on_registers(self) -> dict[str, float]:
         names = ["SETTLING_US", "RESOLUTION_INDEX", "NUM_SCANS", "BUFFER_SIZE_BYTES"]
-        registers = {}
+        registers: dict[str, float] = {}
         if self.device.has_amplifier:
             names += ["TRIGGER_INDEX", "CLOCK_SOURCE"]
             for channel in range(4):

@@ -1,5 +1,6 @@
 """A meter that is driven by SCPI."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 
@@ -43,18 +44,19 @@ class ScpiMeter(BaseMeter):
     def _reset(self) -> None:
         self._scpi.reset()
 
-    def _parting_commands(self) -> list[str]:
-        raise NotImplementedError
+    @abstractmethod
+    def _parting_commands(self) -> list[str]: ...
 
     def _restart(self) -> None:
-        self._link.reconnect()
+        if not self._is_ready:
+            self._link.reconnect()
         self._reset()
 
     def close(self) -> None:
         if self._closed:
             return
         self._closed = True
-        if self._armed_at is not None or not self._in_known_state:
+        if not self._is_ready:
             self._link.close()  # reopening clears a meter that is still waiting for its trigger
         self._in_known_state = False
         self._scpi.close(*self._parting_commands())

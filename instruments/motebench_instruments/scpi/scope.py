@@ -172,8 +172,7 @@ class Scope(ScpiMeter):
             raise self._no_trigger(acquisition)
         shunt = self._read_waveform(self._options["current_channel"], settings)
         marker = self._read_waveform(self._options["marker_channel"], settings)
-        if errors := self._scpi.errors():
-            raise BadRecord(f"the {self.title} reported {'; '.join(errors)}")
+        self._scpi.check_no_errors()
         self._check_time_axes(shunt, marker, settings)
         if shunt.clipped:
             raise self._overload(settings)

@@ -41,13 +41,16 @@ class Session:
                     f"the {self.link.title} refused {message} with {'; '.join(errors)}"
                 )
 
-    def apply(self, group: Mapping[str, Value], coerced: Collection[str] = ()) -> bool:
+    def holds(self, group: Mapping[str, Value]) -> bool:
+        return all(self._wanted.get(header) == value for header, value in group.items())
+
+    def apply(self, group: Mapping[str, Value], coerced: Collection[str] = ()) -> None:
         """Set and read back settings that depend on each other, unless all are in force.
 
-        The instrument may choose its own value for the headers in `coerced`. True if sent.
+        The instrument may choose its own value for the headers in `coerced`.
         """
-        if all(self._wanted.get(header) == value for header, value in group.items()):
-            return False
+        if self.holds(group):
+            return
         self.send(*(f"{header} {_spell(value)}" for header, value in group.items()))
         for (header, value), reply in zip(group.items(), self.ask(list(group)), strict=True):
             if header not in coerced and not _agrees(value, reply):
@@ -55,7 +58,6 @@ class Session:
                     f"the {self.link.title} was sent {header} {_spell(value)}, but has {reply!r}"
                 )
             self._wanted[header], self._replies[header] = value, reply
-        return True
 
     def forget(self, headers: Collection[str]) -> None:
         for header in headers:
@@ -72,10 +74,13 @@ class Session:
     def snapshot(self) -> dict[str, str]:
         return dict(self._replies)
 
-    def check_undisturbed(self) -> None:
-        """Catches a power cut, a hand on the front panel, and errors during a record."""
+    def check_no_errors(self) -> None:
         if errors := self.errors():
             raise BadRecord(f"the {self.link.title} reported {'; '.join(errors)}")
+
+    def check_undisturbed(self) -> None:
+        """Catches a power cut, a hand on the front panel, and errors during a record."""
+        self.check_no_errors()
         replies = self.ask(list(self._replies))
         for (header, was), now in zip(self._replies.items(), replies, strict=True):
             if now != was:

@@ -28,6 +28,10 @@ class Wires(Protocol):
         """0 is off."""
 
 
+def quantise(signal: Floats, step: float) -> Floats:
+    return np.asarray(np.rint(signal / step) * step)
+
+
 class Probe:
     def __init__(self, wires: Wires, clock: Clock, seed: int, systematic_errors: bool) -> None:
         self.wires = wires
@@ -110,6 +114,7 @@ class Probe:
         knots = np.append(np.asarray(times) - start_s, length_s).clip(0, length_s)
         charge = np.concatenate(([0], np.cumsum(np.diff(knots) * amperes)))
         opens = np.arange(count + 1) * step_s
+        means: Floats
         if aperture_s == step_s:
             means = np.diff(np.interp(opens, knots, charge))
         else:

@@ -1,0 +1,1 @@
+"""The Agilent (HP) 34401A multimeter."""

@@ -1,0 +1,1 @@
+"""The Keithley DMM6500, as a digitizer."""

@@ -1,0 +1,1 @@
+"""Tektronix TDS, DPO, MDO and MSO oscilloscopes."""

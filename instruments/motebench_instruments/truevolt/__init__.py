@@ -1,0 +1,1 @@
+"""Keysight Truevolt multimeters: the 34465A and the 34461A."""
