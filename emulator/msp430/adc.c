@@ -206,7 +206,7 @@ void msp_adc_reset(Mcu *mcu) {
 void msp_adc_create(Mcu *mcu) {
     Node *node = mcu->node;
     mcu->adc = (MspAdc){
-        .oscillator = time_from_seconds(1 / fmin(parameter(node, "adc.oscillator_hz"), 1e7)),
+        .oscillator = time_from_seconds(1 / msp_parameter(node, "adc.oscillator_hz", 1e5, 1e7)),
         .reference_settling = 1 + time_from_seconds(1e-3 * parameter(node, "adc.settling_ms")),
         .device = node_add_device(node, "adc"),
         .converting_a = 1e-3 * parameter(node, "adc.converting_ma"),

@@ -12,7 +12,6 @@ static Time dco_period(const Mcu *mcu) {
         mixed = tap < 7 ? BYTE_REGISTER(mcu, DCOCTL) & 31 : 0;
     double hz =
         clocks->range_hz[BYTE_REGISTER(mcu, BCSCTL1) & 7] * pow(clocks->step_ratio, tap - 3);
-    hz = fmin(fmax(hz, 1e3), 1e8);
     return time_from_seconds((32 - mixed + mixed / clocks->step_ratio) / (32 * hz));
 }
 
@@ -92,13 +91,25 @@ bool msp_countdown_retime(MspCountdown *countdown, Time now, Time period) {
     return true;
 }
 
+static double within(Node *node, const char *name, double value, double low, double high) {
+    if (value >= low && value <= high) return value;
+    node_fail(node, NO_ADDRESS, "%s in the board file must be from %g to %g", name, low, high);
+    return low;
+}
+
+double msp_parameter(Node *node, const char *name, double low, double high) {
+    return within(node, name, parameter(node, name), low, high);
+}
+
 void msp_clocks_create(Mcu *mcu) {
     Node *node = mcu->node;
     size_t count;
     const double *ranges = parameter_table(node, "mcu.dco_range_hz", &count);
-    for (size_t i = 0; i < count && i < 8; i++) mcu->clocks.range_hz[i] = ranges[i];
-    mcu->clocks.step_ratio = fmin(fmax(parameter(node, "mcu.dco_step_ratio"), 1), 2);
-    mcu->clocks.crystal = time_from_seconds(1 / fmin(parameter(node, "mcu.crystal_hz"), 1e6));
+    for (size_t i = 0; i < 8; i++)
+        mcu->clocks.range_hz[i] =
+            within(node, "mcu.dco_range_hz", i < count ? ranges[i] : 0, 1e4, 2e7);
+    mcu->clocks.step_ratio = msp_parameter(node, "mcu.dco_step_ratio", 1, 1.5);
+    mcu->clocks.crystal = time_from_seconds(1 / msp_parameter(node, "mcu.crystal_hz", 1e3, 8e6));
     mcu->device = node_add_device(node, "cpu");
     mcu->active_a_per_hz = 1e-9 * parameter(node, "mcu.active_at_1mhz_ma");
     mcu->lpm2_a = 1e-3 * parameter(node, "mcu.lpm2_ma");

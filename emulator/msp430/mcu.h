@@ -153,6 +153,8 @@ void mcu_refresh_port(Mcu *, unsigned port);
 uint8_t mcu_pins_driven(const Mcu *, unsigned port, bool level);
 
 /* The rest is for the peripherals. */
+/* A board parameter that fails the node if it is out of range. */
+double msp_parameter(Node *, const char *name, double low, double high);
 void msp_request(Mcu *, MspVector, bool requested);
 void msp_steal_cycles(Mcu *, unsigned cycles);
 void msp_count_sleep(Mcu *);

@@ -3,7 +3,8 @@
 import pytest
 from pytest import approx
 
-from motebench.emulator import Network
+from motebench.boards import load_board
+from motebench.emulator import EmulationError, Network
 from support.msp430.running import CRYSTAL_HZ, FAST_HZ, RESET_HZ, add, outcome, program, run
 
 TICK = 1 / CRYSTAL_HZ
@@ -17,6 +18,13 @@ def test_dco_ranges_taps_and_modulation_set_the_speed():
     cycles, times = trace.edge_cycles, trace.edge_times_s
     rates = (cycles[1::2] - cycles[::2]) / (times[1::2] - times[::2])
     assert list(rates) == approx([*settings.values(), 3.381e6 / 4], rel=1e-3)
+
+
+@pytest.mark.parametrize("line", ["crystal_hz = 2", "dco_range_hz = [0, 0, 0, 0, 0, 0, 0, 0]"])
+def test_impossible_clock_in_an_override_is_refused(tmp_path, line):
+    (tmp_path / "board.toml").write_text(f"[mcu]\n{line}")
+    with pytest.raises(EmulationError, match=f"mcu.{line.split()[0]} .* must be from"):
+        run("", board=load_board("telosb", tmp_path / "board.toml"))
 
 
 @pytest.mark.parametrize("count", [600, 951, 952, 953, 1024])
