@@ -15,15 +15,20 @@ TOY_AEAD = """
 #include <string.h>
 #include "crypto_mode.h"
 void mb_key_init(mb_key *key, const uint8_t *bytes) { memcpy(key->state.bytes, bytes, 2); }
-static uint8_t sum(const uint8_t *data, uint16_t size) { return size ? *data + sum(data + 1, size - 1) : 0; }
-void mb_mac_tag(const mb_key *key, const mb_message *m) { *m->tag = sum(m->input, m->size) ^ key->state.bytes[0]; }
+static uint8_t sum(const uint8_t *data, uint16_t size) {
+    return size ? *data + sum(data + 1, size - 1) : 0;
+}
+void mb_mac_tag(const mb_key *key, const mb_message *m) {
+    *m->tag = sum(m->input, m->size) ^ key->state.bytes[0];
+}
 void mb_aead_encrypt(const mb_key *key, const mb_message *m) {
     for (uint16_t i = 0; i < m->size; i++) m->output[i] = m->input[i] ^ key->state.bytes[1];
     *m->tag = sum(m->output, m->size);
 }
 bool mb_aead_decrypt(const mb_key *key, const mb_message *m) {
     bool right = *m->tag == sum(m->input, m->size);
-    for (uint16_t i = 0; i < m->size; i++) m->output[i] = right ? m->input[i] ^ key->state.bytes[1] : 0;
+    for (uint16_t i = 0; i < m->size; i++)
+        m->output[i] = right ? m->input[i] ^ key->state.bytes[1] : 0;
     return right;
 }
 """

@@ -14,6 +14,21 @@
 #define MB_LOOKUP(table, index) ((table)[(uint8_t)(index)])
 #endif
 
+/* Hides a value's origin from avr-gcc, which would rearrange the code for the worse. */
+#ifdef __AVR__
+#define MB_OPAQUE(variable) __asm__("" : "+r"(variable))
+#else
+#define MB_OPAQUE(variable) (void)0
+#endif
+
+/* A block does not fit the MSP430's twelve registers, and clang spills it badly. Ending each row
+ * or column with this keeps the block in memory there, and in registers on the AVR. */
+#ifdef __MSP430__
+#define MB_SETTLE(bytes) __asm__ volatile("" : : "m"(*(bytes)) : "memory")
+#else
+#define MB_SETTLE(bytes) (void)0
+#endif
+
 /* Firmware is built for size, where the compiler neither inlines nor unrolls unasked. */
 #define MB_INLINE static inline __attribute__((always_inline))
 #define MB_EACH_4(step, i) step(i), step(i + 1), step(i + 2), step(i + 3)
@@ -26,17 +41,21 @@ typedef uint32_t __attribute__((may_alias, aligned(2))) mb_word32;
 
 /* Multiplies by x in GF(2^8), without a branch. `modulus` lacks its x^8 term. */
 MB_INLINE uint8_t mb_times_x(uint8_t value, uint8_t modulus) {
+#ifdef __MSP430__
+    int16_t extended = (int8_t)value; /* a byte swap then does what would take seven shifts */
+    __asm__("" : "+r"(extended));
+    uint8_t overflow = (uint8_t)(extended >> 8);
+#else
     uint8_t overflow = (uint8_t)((int8_t)value >> 7);
+#endif
     return (uint8_t)(value << 1) ^ (overflow & modulus);
 }
 
 /* avr-gcc has short sequences for rotations by 1, 8, 16 and 24 bits, and loops for the others.
- * The empty statement keeps it from merging several of the first kind into one of the second. */
+ * It must not merge several of the first kind into one of the second. */
 MB_INLINE uint32_t mb_rotate_left(uint32_t word, uint8_t constant_count) {
     word = word << constant_count | word >> (32 - constant_count);
-#ifdef __AVR__
-    __asm__("" : "+r"(word));
-#endif
+    MB_OPAQUE(word);
     return word;
 }
 

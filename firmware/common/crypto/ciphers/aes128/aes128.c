@@ -33,6 +33,7 @@ MB_INLINE void substitute_row(uint8_t *row, const uint8_t *box, uint8_t shift) {
     uint8_t c = row[4 * ((shift + 2) & 3)], d = row[4 * ((shift + 3) & 3)];
     row[0] = MB_LOOKUP(box, a), row[4] = MB_LOOKUP(box, b);
     row[8] = MB_LOOKUP(box, c), row[12] = MB_LOOKUP(box, d);
+    MB_SETTLE(row);
 }
 
 MB_INLINE void mix_column(uint8_t *column) {
@@ -42,6 +43,7 @@ MB_INLINE void mix_column(uint8_t *column) {
     column[1] ^= all ^ times_x(column[1] ^ column[2]);
     column[2] ^= all ^ times_x(column[2] ^ column[3]);
     column[3] ^= all ^ times_x(column[3] ^ first);
+    MB_SETTLE(column);
 }
 
 /* InvMixColumns is MixColumns after a multiplication by 4x^2 + 5. */
@@ -62,6 +64,7 @@ void mb_cipher_encrypt(const mb_cipher *cipher, uint8_t *block) {
     MB_EACH_16(LOAD, 0);
     for (uint8_t left = ROUNDS;; key += 16) {
         MB_EACH_16(ADD_KEY, 0);
+        MB_SETTLE(state);
         if (left-- == 0) break;
 #define SUBSTITUTE(row) substitute_row(state + row, sbox, row)
         MB_EACH_4(SUBSTITUTE, 0);
@@ -77,6 +80,7 @@ void mb_cipher_decrypt(const mb_cipher *cipher, uint8_t *block) {
     MB_EACH_16(LOAD, 0);
     for (uint8_t round = ROUNDS;; round--, key -= 16) {
         MB_EACH_16(ADD_KEY, 0);
+        MB_SETTLE(state);
         if (round == 0) break;
 #define UNMIX(column) unmix_column(state + 4 * (column))
         if (round != ROUNDS) MB_EACH_4(UNMIX, 0);

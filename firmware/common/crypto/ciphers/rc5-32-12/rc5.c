@@ -6,11 +6,13 @@
 #define SUBKEYS (2 * ROUNDS + 2)
 _Static_assert(MB_CIPHER_BYTES == 4 * SUBKEYS, "context size");
 
-/* Neither processor has a barrel shifter: whole bytes first, then up to seven single bits. */
+/* Neither processor has a barrel shifter: one fixed rotation for each bit of the count. */
 MB_INLINE uint32_t rotate(uint32_t word, uint8_t count) {
     if (count & 16) word = mb_rotate_left(word, 16);
     if (count & 8) word = mb_rotate_left(word, 8);
-    for (count &= 7; count; count--) word = mb_rotate_left(word, 1);
+    if (count & 4) word = mb_rotate_left(mb_rotate_left_3(word), 1);
+    if (count & 2) word = mb_rotate_left(mb_rotate_left(word, 1), 1);
+    if (count & 1) word = mb_rotate_left(word, 1);
     return word;
 }
 
