@@ -39,6 +39,18 @@ MSP_INLINE uint32_t msp_set_flags(MspFlags *flags, uint32_t result, uint32_t car
     return result & msp_mask(byte);
 }
 
+MSP_INLINE uint16_t msp_status(const MspCpu *cpu, const MspFlags *flags) {
+    return (uint16_t)(cpu->r[MSP_SR] | flags->carry | ((uint16_t)flags->result ? 0 : SR_Z) |
+                      (flags->result < 0 ? SR_N : 0) | (flags->overflow & 0x8000 ? SR_V : 0));
+}
+
+MSP_INLINE void msp_set_status(MspCpu *cpu, MspFlags *flags, uint32_t status) {
+    cpu->r[MSP_SR] = status & (SR_GIE | SR_MODE);
+    flags->carry = status & SR_C;
+    flags->result = (status & SR_N ? INT32_MIN : 0) | !(status & SR_Z);
+    flags->overflow = status & SR_V ? 0x8000 : 0;
+}
+
 MSP_INLINE uint32_t msp_add(MspFlags *flags, uint32_t a, uint32_t b, uint32_t carry, bool byte) {
     uint32_t sum = a + b + carry;
     return msp_set_flags(flags, sum, sum >> (byte ? 8 : 16), (a ^ sum) & (b ^ sum), byte);

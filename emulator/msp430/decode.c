@@ -63,7 +63,7 @@ MspOp msp_decode(const MspCpu *cpu, uint16_t address) {
         decode_two_operands(cpu, address, &op, word);
     } else if (word >= 0x2000) {
         op.operation = (uint8_t)(MSP_JNE + (word >> 10 & 7));
-        op.source_word = (uint16_t)(address + 2 + ((int16_t)(word << 6) >> 5));
+        op.source_word = (uint16_t)(address + 2 + 2 * ((word & 0x1FF) - (word & 0x200)));
         op.cycles = MSP_JUMP_CYCLES;
     } else if (word >> 10 == 4) {
         decode_one_operand(cpu, address, &op, word);

@@ -14,7 +14,10 @@ typedef struct {
     int64_t budget;
 } Run;
 
-typedef enum { TO_REGISTER, TO_MEMORY, TO_SP, TO_PC, TO_MULTIPLIER, TARGET_COUNT } Target;
+typedef enum { TO_REGISTER, TO_MEMORY, TO_PC, TO_SP, TO_SR, TO_MULTIPLIER, NO_TARGET } Target;
+
+enum { NOP = 0x4303, CLRC = 0xC312, JUMP_TO_SELF = 0x3FFF };
+enum { MOV_SR_TO_R4 = 0x4204, MOV_SR_TO_R15 = 0x420F };
 
 MSP_INLINE uint32_t address_of(const Run *run) { return (uint32_t)(run->op - run->cpu->ops) * 2; }
 
@@ -74,6 +77,17 @@ MSP_INLINE bool to_register(Run *run, MspOperation operation, uint32_t source, b
     return true;
 }
 
+/* For critical sections. Sleep and waiting interrupts are left to msp_execute. */
+MSP_INLINE bool to_status(Run *run, MspOperation operation, uint32_t source, unsigned cycles) {
+    MspCpu *cpu = run->cpu;
+    uint32_t old = msp_status(cpu, &run->flags);
+    uint32_t status = msp_compute(&run->flags, operation, source, old, false);
+    if (UNLIKELY((status ^ old) & SR_MODE || (status & SR_GIE && cpu->pending))) return false;
+    if (status & ~old & SR_GIE) cpu->enabled_at = cpu->deadline - (uint64_t)run->budget + cycles;
+    msp_set_status(cpu, &run->flags, status);
+    return true;
+}
+
 MSP_INLINE bool two_operands(Run *run, MspOperation operation, MspMode mode, Target target,
                              bool byte) {
     uint32_t source;
@@ -85,7 +99,9 @@ MSP_INLINE bool two_operands(Run *run, MspOperation operation, MspMode mode, Tar
     if (target == TO_PC) return branch(run, source, cycles);
     if (target == TO_MULTIPLIER)
         msp_multiplier_write(run->cpu, run->op->destination_word, (uint16_t)source);
-    if (!has_word && !to_register(run, operation, source, byte, target == TO_SP)) return false;
+    if (target == TO_SR && !to_status(run, operation, source, cycles)) return false;
+    if (target == TO_REGISTER || target == TO_SP)
+        if (!to_register(run, operation, source, byte, target == TO_SP)) return false;
     return advance(run, 1 + msp_extra_words(mode) + has_word, cycles);
 }
 
@@ -120,23 +136,23 @@ MSP_INLINE bool handle(Run *run, MspOperation operation, MspMode mode, Target ta
 
 static bool is_special(unsigned number) { return number == MSP_PC || number == MSP_SR; }
 
-/* TARGET_COUNT if no handler can run the instruction. */
+/* NO_TARGET if no handler can run the instruction. */
 static Target target_of(const MspOp *op) {
     bool increments = op->source_mode == MSP_INCREMENT;
-    if (op->source_mode != MSP_CONSTANT && is_special(op->source)) return TARGET_COUNT;
-    if (increments && op->byte && op->source == MSP_SP) return TARGET_COUNT;
+    if (op->source_mode != MSP_CONSTANT && is_special(op->source)) return NO_TARGET;
+    if (increments && op->byte && op->source == MSP_SP) return NO_TARGET;
     if (op->operation >= MSP_RRC) {
         bool shifts_sp =
             op->operation < MSP_PUSH && op->source_mode == MSP_REGISTER && op->source == MSP_SP;
-        return shifts_sp ? TARGET_COUNT : TO_REGISTER;
+        return shifts_sp ? NO_TARGET : TO_REGISTER;
     }
     if (op->destination_mode == MSP_INDEXED) {
-        if (increments && op->source == op->destination) return TARGET_COUNT;
+        if (increments && op->source == op->destination) return NO_TARGET;
         bool multiplies = op->destination == MSP_ZERO && msp_is_multiplier(op->destination_word) &&
                           op->destination_word % 2 == 0;
         return multiplies ? TO_MULTIPLIER : TO_MEMORY;
     }
-    static const Target targets[] = {TO_PC, TO_SP, TARGET_COUNT, TARGET_COUNT};
+    static const Target targets[] = {TO_PC, TO_SP, TO_SR, NO_TARGET};
     return op->destination <= MSP_ZERO ? targets[op->destination] : TO_REGISTER;
 }
 
@@ -158,32 +174,38 @@ static Target target_of(const MspOp *op) {
     BINARY(X, MOV) BINARY(X, ADD) BINARY(X, ADDC) BINARY(X, SUBC) BINARY(X, SUB) BINARY(X, CMP) \
     BINARY(X, BIT) BINARY(X, BIC) BINARY(X, BIS) BINARY(X, XOR) BINARY(X, AND) \
     MODES(X, MOV, PC, 0) MODES(X, MOV, MULTIPLIER, 0) LITERAL(X, ADD, SP) LITERAL(X, SUB, SP) \
+    X(MOV, REGISTER, SR, 0) X(BIS, REGISTER, SR, 0) LITERAL(X, BIC, SR) LITERAL(X, BIS, SR) \
     UNARY(X, RRC, 0) UNARY(X, RRC, 1) UNARY(X, RRA, 0) UNARY(X, RRA, 1) \
     UNARY(X, SWPB, 0) UNARY(X, SXT, 0) \
     UNARY(X, PUSH, 0) LITERAL(X, PUSH, REGISTER) UNARY(X, CALL, 0) LITERAL(X, CALL, REGISTER)
 #define JUMPS(X) X(JNE) X(JEQ) X(JNC) X(JC) X(JN) X(JGE) X(JL) X(JMP)
 
 /* Handlers are named by their distance from `decode`, so that zeroed memory is undecoded code. */
-#define OFFSET(label) (int32_t)(&&label - &&decode)
+#define ADDRESS(label) ((const char *)(&&label))
+#define OFFSET(label) (int32_t)(ADDRESS(label) - ADDRESS(decode))
+#define FORM(operation, mode, target, byte) \
+    ((((operation) * MSP_MODE_COUNT + (mode)) * (NO_TARGET + 1) + (target)) * 2 + (byte))
 #define FORM_OFFSET(operation, mode, target, byte) \
-    [MSP_##operation][MSP_##mode][TO_##target][byte] = OFFSET(operation##_##mode##_##target##byte),
+    [FORM(MSP_##operation, MSP_##mode, TO_##target, byte)] = \
+        OFFSET(operation##_##mode##_##target##byte),
 #define JUMP_OFFSET(operation) [MSP_##operation - MSP_JNE] = OFFSET(operation),
 
+#define DISPATCH goto *(ADDRESS(decode) + run.op->handler)
 #define NEXT \
     if (UNLIKELY(run.budget <= 0)) goto done; \
-    goto *(&&decode + run.op->handler);
+    DISPATCH
 #define FORM_HANDLER(operation, mode, target, byte) \
     operation##_##mode##_##target##byte: \
     if (UNLIKELY(!handle(&run, MSP_##operation, MSP_##mode, TO_##target, byte))) goto general; \
-    NEXT
+    NEXT;
 #define JUMP_HANDLER(operation) \
     operation: \
     if (msp_jump_taken(&run.flags, MSP_##operation)) { \
         branch(&run, run.op->source_word, MSP_JUMP_CYCLES); \
-        NEXT \
+        NEXT; \
     } \
     advance(&run, 1, MSP_JUMP_CYCLES); \
-    NEXT
+    NEXT;
 // clang-format on
 
 MSP_INLINE void save(const Run *run) {
@@ -221,46 +243,56 @@ static void execute_uncached(MspCpu *cpu) {
 __attribute__((optimize("no-crossjumping", "no-gcse", "no-tree-vectorize")))
 #endif
 void msp_run(MspCpu *cpu, int64_t cycles) {
-    static const int32_t forms[MSP_JNE][MSP_MODE_COUNT][TARGET_COUNT + 1][2] = {FORMS(FORM_OFFSET)};
+    // cppcheck-suppress internalAstError ; it cannot parse the addresses of labels
+    static const int32_t forms[FORM(MSP_JNE, 0, 0, 0)] = {FORMS(FORM_OFFSET)};
     static const int32_t jumps[] = {JUMPS(JUMP_OFFSET)};
     cpu->deadline = msp_cycles(cpu) + (uint64_t)cycles;
     cpu->budget = cycles;
     Run run = resume(cpu);
-    goto *(&&decode + run.op->handler);
+    DISPATCH;
 
 decode:
     if (!is_code_in_flash(cpu, address_of(&run))) {
         save(&run);
         execute_uncached(cpu);
         run = resume(cpu);
-        NEXT
+        NEXT;
     }
     MspOp *op = run.op;
     *op = msp_decode(cpu, (uint16_t)address_of(&run));
     op->handler = op->operation >= MSP_JNE
                       ? jumps[op->operation - MSP_JNE]
-                      : forms[op->operation][op->source_mode][target_of(op)][op->byte];
+                      : forms[FORM(op->operation, op->source_mode, target_of(op), op->byte)];
     uint32_t word = msp_peek(cpu, address_of(&run), false);
-    if (word == 0x4303) op->handler = OFFSET(nop);
-    if (word == 0xC312) op->handler = OFFSET(clear_carry);
-    if (word == 0x3FFF) op->handler = OFFSET(jump_to_self);
+    if (word == NOP) op->handler = OFFSET(nop);
+    if (word == CLRC) op->handler = OFFSET(clear_carry);
+    if (word == JUMP_TO_SELF) op->handler = OFFSET(jump_to_self);
+    if (word >= MOV_SR_TO_R4 && word <= MOV_SR_TO_R15) op->handler = OFFSET(copy_status);
     if (!op->handler) op->handler = OFFSET(general);
-    goto *(&&decode + op->handler);
+    DISPATCH;
 
 general:
     save(&run);
     msp_execute(cpu, run.op);
     run = resume(cpu);
-    NEXT
+    NEXT;
 
-        clear_carry : run.flags.carry = 0;
+copy_status:
+    cpu->r[run.op->destination] = msp_status(cpu, &run.flags);
     advance(&run, 1, 1);
-    NEXT
+    NEXT;
 
-        nop : advance(&run, 1, 1);
-    NEXT
+clear_carry:
+    run.flags.carry = 0;
+    advance(&run, 1, 1);
+    NEXT;
 
-        jump_to_self : run.budget = -(run.budget % MSP_JUMP_CYCLES);
+nop:
+    advance(&run, 1, 1);
+    NEXT;
+
+jump_to_self:
+    run.budget = -(run.budget % MSP_JUMP_CYCLES);
     goto done;
 
     FORMS(FORM_HANDLER)

@@ -11,18 +11,11 @@ static void fail(MspCpu *cpu, MspFault fault) {
     msp_cut_slice(cpu, 0);
 }
 
-static uint16_t read_status(const MspCpu *cpu) {
-    const MspFlags *flags = &cpu->flags;
-    return (uint16_t)(cpu->r[MSP_SR] | flags->carry | ((uint16_t)flags->result ? 0 : SR_Z) |
-                      (flags->result < 0 ? SR_N : 0) | (flags->overflow & 0x8000 ? SR_V : 0));
-}
+static uint16_t read_status(const MspCpu *cpu) { return msp_status(cpu, &cpu->flags); }
 
 static void write_status(MspCpu *cpu, uint16_t status) {
     bool mode_changes = (status ^ cpu->r[MSP_SR]) & SR_MODE;
-    cpu->r[MSP_SR] = status & (SR_GIE | SR_MODE);
-    cpu->flags.carry = status & SR_C;
-    cpu->flags.result = (status & SR_N ? INT32_MIN : 0) | !(status & SR_Z);
-    cpu->flags.overflow = status & SR_V ? 0x8000 : 0;
+    msp_set_status(cpu, &cpu->flags, status);
     if (mode_changes || (status & SR_GIE && cpu->pending)) msp_cut_slice(cpu, 0);
 }
 

@@ -17,7 +17,7 @@ MSP_INLINE void msp_multiply(MspCpu *cpu, uint16_t second) {
     if (accumulates) result += words[RESLO / 2] + ((uint32_t)words[RESHI / 2] << 16);
     words[RESLO / 2] = (uint16_t)result;
     words[RESHI / 2] = (uint16_t)(result >> 16);
-    words[SUMEXT / 2] = is_signed ? (uint16_t)((int32_t)result >> 31) : result < product;
+    words[SUMEXT / 2] = is_signed ? (result >> 31) * 0xFFFF : result < product;
 }
 
 MSP_INLINE void msp_multiplier_write(MspCpu *cpu, uint32_t address, uint16_t value) {

@@ -88,6 +88,7 @@ def control(rng):
             ["sub #6, sp", f"mov r{register}, 2(sp)", f"add.b 3(sp), r{register}", "add #6, sp"],
             ["clrc"],
             ["setc"],
+            [f"mov sr, r{register}", "dint", f"mov #{flags | 8}, sr", f"mov r{register}, sr"],
         ]
     )
 
@@ -143,7 +144,7 @@ TIMED |= {".short 0x1214, 0": 5, ".short 0x1212, 0x3000": 5}  # push 0(r4) and p
 TIMED |= {"call r5": 4, "call @r4": 4, "call @r4+": 5, "call #next": 5, "call 0(r4)": 5}
 TIMED |= {".short 0x5016, 2": 3, f".short 0x5580\n.short 0x3000 - {HERE}": 4}  # symbolic
 TIMED |= {"jmp next": 2, "jeq next": 2, "jne next": 2, "nop": 1, "clrc": 1, "sub #6, sp": 2}
-TIMED |= {"mov r5, &0x0138": 4, "dadd r5, r6": 1, "ret": 3, "reti": 5}
+TIMED |= {"mov r5, &0x0138": 4, "dadd r5, r6": 1, "dint": 1, "mov sr, r6": 1, "ret": 3, "reti": 5}
 
 
 def timed_block(index, instruction):
