@@ -9,8 +9,8 @@ from pydantic import Field
 
 from motebench.errors import MotebenchError
 from motebench.experiment.bundled import locate
+from motebench.experiment.levels import Level
 from motebench.experiment.loading import LoadedExperiment, load_experiment
-from motebench.experiment.model import Level
 from motebench.experiment.points import expand
 from motebench.paths import EXPERIMENTS
 from motebench.report.sections import sections_of

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from motebench.errors import MotebenchError
 from motebench.experiment.bundled import locate
-from motebench.experiment.model import Experiment, Grid, parse_level
+from motebench.experiment.levels import parse_level
+from motebench.experiment.model import Experiment, Grid
 from motebench.paths import EXPERIMENTS
 from motebench.settings_file import load, validate
 

@@ -75,20 +75,26 @@ def _scorecard(results: Results) -> Iterator[Block]:
         return
     points = list({point.entry.id: point for point, _, _ in compared}.values())
     names = distinguishing(points, ()) or ["task"]
-    reasons = list(dict.fromkeys(published.why for _, _, published in compared if published.why))
+    reasons = list(
+        dict.fromkeys(published.table.why for _, _, published in compared if published.table.why)
+    )
     rows = []
     for point, row, published in compared:
-        value = published.value * published.scale
-        unit = published.unit if published.per == 1 else prefixed(value, row.unit)[0]
+        value = published.value
+        unit = published.table.unit if published.table.per == 1 else prefixed(value, row.unit)[0]
         size, ratio = unit_size(unit, row.unit), row.estimate.value / value if value else None
         rows.append(
             [
                 Cell(point.labels(names)),
-                Cell(", ".join(filter(None, (f"{title_of(row.metric)} ({unit})", published.cite)))),
+                Cell(
+                    ", ".join(
+                        filter(None, (f"{title_of(row.metric)} ({unit})", published.table.cite))
+                    )
+                ),
                 published_cell(published, size),
                 estimate_cell(row.estimate, size),
                 DASH if ratio is None else Cell(f"{ratio:.3g}", value=ratio),
-                Cell(f"({reasons.index(published.why) + 1})" if published.why else ""),
+                Cell(f"({reasons.index(published.table.why) + 1})" if published.table.why else ""),
             ]
         )
     experiment = results.experiment

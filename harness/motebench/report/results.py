@@ -6,7 +6,8 @@ from decimal import Decimal
 from functools import cached_property
 
 from motebench.analysis.uncertainty import Estimate
-from motebench.experiment.model import Experiment, Published
+from motebench.experiment.model import Experiment
+from motebench.experiment.published import Published
 from motebench.formatting import rounded
 from motebench.report.document import DASH, Cell
 from motebench.settings_file import validate
@@ -167,8 +168,7 @@ def estimate_cell(estimate: Estimate | None, size: float = 1.0, signed: bool = F
 
 def published_cell(published: Published, size: float) -> Cell:
     """With the paper's digits, or four where a change of unit makes more."""
-    scale = published.scale / size
-    value, half_width = published.value * scale, (published.plus_minus or 0.0) * scale
+    value, half_width = published.value / size, published.plus_minus / size
     return Cell(_plain(value), _plain(half_width) if half_width else "", value, half_width or None)
 
 

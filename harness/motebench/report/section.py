@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from motebench.errors import unknown
-from motebench.experiment.model import Level
+from motebench.experiment.levels import Level
 from motebench.formatting import prefixed
 from motebench.report.document import Block, Heading, Paragraph
 from motebench.report.results import PointResult, Results, title_of

@@ -88,5 +88,5 @@ def _row(
         source=manifest.source,
         runtime=manifest.images[point.image].runtime,
         truth=figure.truth,
-        published=published.value * published.scale if published else None,
+        published=published.value if published else None,
     )

@@ -67,5 +67,5 @@ class Section(BaseSection):
     ) -> None:
         for point in group:
             if published := results.published(point, self.show.metric):
-                at = published.value * published.scale / size, places[point.key(names)]
+                at = published.value / size, places[point.key(names)]
                 axes.plot(*at, "D", color="black", markerfacecolor="white", label="Published")

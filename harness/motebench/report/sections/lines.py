@@ -57,7 +57,7 @@ class Section(BaseSection):
         look = {"color": colour(style), "marker": MARKERS[style % len(MARKERS)]}
         for point in line:
             if published := results.published(point, self.show.metric):
-                value = published.value * published.scale / size
+                value = published.value / size
                 axes.plot(point.level(self.x), value, markerfacecolor="white", markersize=5, **look)
         estimates = [point.rows[self.show.metric].estimate for point in line]
         return axes.errorbar(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import Field
 
-from motebench.experiment.model import Level
+from motebench.experiment.levels import Level
 from motebench.report.document import DASH, Block, Cell, Column, Table
 from motebench.report.results import (
     PointResult,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import Field
 
-from motebench.experiment.model import Level
+from motebench.experiment.levels import Level
 from motebench.report.document import DASH, Block, Cell, Column, Table
 from motebench.report.results import (
     PointResult,
@@ -93,14 +93,14 @@ class _Cells:
         published = self.results.published(point, self.shown.metric)
         if published is None:
             return DASH
-        value = published.value * published.scale
+        value = published.value
         if not self.shown.relative:
             return published_cell(published, self.size)
         reference = self.results.counterpart(point, self.relative_to)
         base = reference and self.results.published(reference, self.shown.metric)
         if not base or not base.value:
             return DASH
-        increase = (value / (base.value * base.scale) - 1) / self.size
+        increase = (value / base.value - 1) / self.size
         return replace(number_cell(increase), text=f"{increase:+.1f}".replace("-", "−"))
 
 
