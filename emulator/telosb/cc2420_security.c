@@ -12,7 +12,7 @@ typedef struct {
     unsigned mac_fill, blocks;
 } Engine;
 
-/* The chip's RAM holds keys, nonces and blocks with the last byte first. */
+/* The chip's RAM holds keys and nonces with the last byte first, but data in order. */
 static void copy_reversed(uint8_t *to, const uint8_t *from) {
     for (int i = 0; i < AES_BLOCK; i++) to[i] = from[AES_BLOCK - 1 - i];
 }
@@ -76,11 +76,9 @@ static void ccm_mac(Engine *engine, const uint8_t *frame, unsigned header, unsig
 }
 
 void cc2420_encrypt_alone(uint8_t *ram, uint16_t secctrl0) {
-    uint8_t key[AES_BLOCK], block[AES_BLOCK];
+    uint8_t key[AES_BLOCK];
     copy_reversed(key, ram + (secctrl0 & ALONE_KEY_SELECT ? KEY1 : KEY0));
-    copy_reversed(block, ram + ALONE_BUFFER);
-    aes_encrypt(key, block);
-    copy_reversed(ram + ALONE_BUFFER, block);
+    aes_encrypt(key, ram + ALONE_BUFFER);
 }
 
 unsigned cc2420_mic_size(uint16_t secctrl0) {

@@ -145,7 +145,7 @@ def vectors(name):
 
 
 def write_ram(address, data):
-    return f"RADIO({0x80 | address & 0x7F}, {address >> 1 & 0xC0}, {c_bytes(data[::-1])});"
+    return f"RADIO({0x80 | address & 0x7F}, {address >> 1 & 0xC0}, {c_bytes(data)});"
 
 
 def security(mode, key, nonce=bytes(16), clear=0, mic=4, head=0):
@@ -153,7 +153,7 @@ def security(mode, key, nonce=bytes(16), clear=0, mic=4, head=0):
     places = [(0x100, key), (0x130, key), (0x110, nonce), (0x140, nonce)]
     control = f"RADIO(0x19, {head}, {0x40 | (mic - 2) // 2 << 2 | mode});"
     control += f"RADIO(0x1A, {clear}, {clear});"
-    return "".join(write_ram(*place) for place in places) + control
+    return "".join(write_ram(address, data[::-1]) for address, data in places) + control
 
 
 WAIT = "while (RADIO(SNOP) & ENC_BUSY) continue;"
@@ -169,11 +169,11 @@ def secured(data, mic):
 def test_stand_alone_aes_known_answers():
     chosen = vectors("aes128")[:12]
     body = "".join(
-        f"{write_ram(0x130, vector['key'])} {write_ram(0x120, vector['plaintext'])}"
+        f"{write_ram(0x130, vector['key'][::-1])} {write_ram(0x120, vector['plaintext'])}"
         f"RADIO(SAES); {WAIT} RADIO_READ(16, 0xA0, 0xA0);"
         for vector in chosen
     )
-    expected = b"".join(vector["ciphertext"][::-1] for vector in chosen)
+    expected = b"".join(vector["ciphertext"] for vector in chosen)
     assert bytes(run("radio_start();" + body).values) == expected
 
 
@@ -214,7 +214,7 @@ def test_cbc_mac_chains_known_answers(head):
         body = secured(data, 16)
     setup = "radio_start();" + security(CBC_MAC, vector["key"], mic=16, head=head)
     values = bytes(run(setup + body).values)
-    assert values[-16:] == (values[:16][::-1] if head else cipher)
+    assert values[-16:] == (values[:16] if head else cipher)
 
 
 @pytest.mark.parametrize(
