@@ -1,11 +1,14 @@
 """What a meter, a supply and a trigger line do, whatever their model."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:  # keeps the registry light
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,6 @@ import numpy as np
 from motebench_instruments.registry import open_meter, open_supply, open_trigger
 from motebench_instruments.virtual import VirtualRack
 
-IDLE_A = 20e-6
-
 
 class Circuit:
     """Wires and clock. Each falling edge of the trigger plays `burst`: (seconds, amperes) pairs."""
@@ -17,6 +15,7 @@ class Circuit:
     def __init__(self):
         self.time = 0.0
         self.volts = 0.0
+        self.idle_a = 20e-6
         self.burst = [(0.01, 0.02)]
         self.marker_rests_high = False
         self.trigger_levels = []
@@ -45,18 +44,18 @@ class Circuit:
         if level or not self.volts:
             return
         at = self.time + 13e-6
-        self._times, self._amperes, self._edges = [0.0], [IDLE_A], [at]
+        self._times, self._amperes, self._edges = [0.0], [self.idle_a], [at]
         for seconds, amperes in self.burst:
             self._times.append(at)
             self._amperes.append(amperes)
             at += seconds
         self._times.append(at)
-        self._amperes.append(IDLE_A)
+        self._amperes.append(self.idle_a)
         self._edges.append(at)
 
     def set_power(self, volts):
         self.volts = volts
-        self._times, self._amperes, self._edges = [0.0], [IDLE_A if volts else 0.0], []
+        self._times, self._amperes, self._edges = [0.0], [self.idle_a if volts else 0.0], []
 
 
 @contextmanager
@@ -82,12 +81,15 @@ def take(bench, acquisition):
     return bench.meter.fetch()
 
 
-def window_charge(record, duration_s, zero_a=0.0):
-    """Over the marker; or, without one, the mean of the samples inside a known duration."""
+def window_charge(record, duration_s, zero_a=0.0, jitter_s=0.0):
+    """Over the marker; or, without one, over a known duration from its whole samples."""
     current = record.current_a.astype(float) - zero_a
     times = record.start_s + np.arange(len(current)) * record.step_s
     if record.marker is None:
-        return current[times + record.aperture_s / 2 < duration_s].mean() * duration_s
+        inside = current[times + record.aperture_s / 2 + jitter_s < duration_s]
+        head_s = record.start_s - record.step_s / 2
+        tail_s = duration_s - head_s - len(inside) * record.step_s
+        return inside[0] * head_s + inside.sum() * record.step_s + inside[-1] * tail_s
     rise, fall = times[np.flatnonzero(np.diff(record.marker))] + record.marker_delay_s
     charge = np.interp([rise, fall], times, np.cumsum(current) * record.step_s)
     return charge[1] - charge[0]

@@ -8,7 +8,7 @@ import numpy as np
 
 from motebench_instruments.labjack import datasheet
 from motebench_instruments.labjack.datasheet import T4_DATA, T7_DATA, Device
-from motebench_instruments.virtual.probe import Floats, Probe, quantise
+from motebench_instruments.virtual.probe import OVERLOAD_A, Floats, Probe, quantise
 
 _HANDLE = 1
 _USB = 1
@@ -139,8 +139,8 @@ class _LabJackTwin:
         for column, address in enumerate(stream.addresses):
             at_s = first_s + column * stream.channel_delay_s
             scans[:, column] = self._sample(address, at_s, stream.step_s, len(scans))
-        if stream.scans_read and self._probe.strikes("gap"):
-            scans[:10] = datasheet.LOST_SAMPLE
+        if self._probe.strikes("gap"):
+            scans[len(scans) // 2 :][:10] = datasheet.LOST_SAMPLE
         stream.scans_read += len(scans)
         return scans.ravel(), 0, max(0, int(behind_s / stream.step_s))
 
@@ -172,6 +172,8 @@ class _LabJackTwin:
         volts = np.zeros(count)
         if address == 2 * self._options["current_channel"]:
             volts = self._probe.mean_current(first_s, step_s, count, datasheet.APERTURE_S)
+            if self._probe.has("overload"):  # throughout, since the host may keep any part
+                volts[:] = OVERLOAD_A
             volts *= self.burden_ohm * self._options["amplifier_gain"]
         return self._convert(volts, self._registers.get(f"AIN{address // 2}_RANGE", 10))
 

@@ -134,7 +134,8 @@ class Scope(ScpiMeter):
         volts_per_amp = shunt_ohm / probe
         scale = self._vertical_scale(acquisition.peak_a, volts_per_amp)
         centre_v = float(f"{_SCREEN_DIVISIONS / 2 * scale - data.margin_v(scale):.3g}")
-        self._set_channel(channel, probe, scale * probe, centre_v * probe)
+        self._shunt_screen = scale * probe, centre_v * probe
+        self._set_channel(channel, probe, *self._shunt_screen)
         needed_s = acquisition.duration_s / self._screen_after_trigger
         step_s, points = self._set_sweep(
             at_least(data.seconds_per_division, needed_s), acquisition.samples
@@ -174,11 +175,12 @@ class Scope(ScpiMeter):
         marker = self._read_waveform(self._options["marker_channel"], settings)
         self._scpi.check_no_errors()
         self._check_time_axes(shunt, marker, settings)
+        self._check_scaling(shunt, *self._shunt_screen)
+        self._check_scaling(marker, MARKER_VOLTS_PER_DIVISION, MARKER_CENTRE_V)
         if shunt.clipped:
             raise self._overload(settings)
-        with np.errstate(over="ignore", invalid="ignore"):
-            current = shunt.codes.astype(np.float32) - np.float32(shunt.zero_code)
-            current *= np.float32(shunt.volts_per_code / settings.burden_ohm)
+        current = shunt.codes.astype(np.float32) - np.float32(shunt.zero_code)
+        current *= np.float32(shunt.volts_per_code / settings.burden_ohm)
         aperture_s = self._aperture_s(shunt.step_s, len(current))
         return Record(current, self._levels(marker), shunt.step_s, aperture_s, shunt.start_s)
 
@@ -186,8 +188,16 @@ class Scope(ScpiMeter):
         if (len(shunt.codes), shunt.step_s) != (len(marker.codes), marker.step_s):
             raise BadRecord(f"the {self.title}'s two channels differ in length or step")
         span_s, screen_s = len(shunt.codes) * shunt.step_s, settings.samples * settings.step_s
-        if not 0.9 * screen_s < span_s < 1.3 * screen_s:
+        if not 0.9 * screen_s < span_s < 1.3 * screen_s or abs(shunt.start_s) > span_s:
             raise BadRecord(f"the {self.title} sent {span_s:.4g} s of a {screen_s:.4g} s record")
+
+    def _check_scaling(self, waveform: Waveform, scale: float, centre_v: float) -> None:
+        """The codes span the screen, or a little more, about its centre."""
+        codes = np.iinfo(waveform.codes.dtype)
+        divisions = (codes.max - codes.min) * waveform.volts_per_code / scale
+        middle_v = ((codes.max + codes.min) / 2 - waveform.zero_code) * waveform.volts_per_code
+        if not (7.5 < divisions < 13 and abs(middle_v - centre_v) < scale / 2):
+            raise BadRecord(f"the {self.title}'s record is not scaled as its channel was set")
 
     def _levels(self, marker: Waveform) -> NDArray[np.bool_]:
         """Cut half-way up, so that neither edge of an averaged marker comes early."""

@@ -10,7 +10,8 @@ from motebench_instruments.clock import Clock
 
 Floats = NDArray[np.float64]
 MARKER_HIGH_V = 3.0
-_OVERLOAD_A = 100.0
+OVERLOAD_A = 100.0
+_MARKER_FAULTS = {"no_trigger", "stuck_marker"}
 
 
 class Wires(Protocol):
@@ -67,7 +68,11 @@ class Probe:
         return signal
 
     def begin_record(self) -> None:
-        self._faults, self.pending_faults = self.pending_faults, set()
+        """A fault of the marker's wire stays pending until it has hidden an edge."""
+        self._faults, self.pending_faults = (
+            self.pending_faults,
+            self.pending_faults & _MARKER_FAULTS,
+        )
 
     def has(self, fault: str) -> bool:
         return fault in self._faults
@@ -122,7 +127,7 @@ class Probe:
             means -= np.interp(opens[:-1], knots, charge)
         means /= aperture_s
         if self.has("overload"):
-            means[count // 2 :][:3] = _OVERLOAD_A
+            means[count // 2 :][:3] = OVERLOAD_A
         return means
 
     def marker_levels(self, first_s: float, step_s: float, count: int) -> NDArray[np.bool_]:
@@ -132,6 +137,9 @@ class Probe:
         return np.repeat((np.arange(len(runs)) + level) % 2 == 1, runs)
 
     def _marker(self, start_s: float, end_s: float) -> tuple[bool, Floats]:
-        if self.has("no_trigger") or self.has("stuck_marker"):
-            return self.has("stuck_marker"), np.empty(0)
-        return self.wires.marker(start_s, end_s)
+        level, edges = self.wires.marker(start_s, end_s)
+        if not self._faults & _MARKER_FAULTS:
+            return level, edges
+        if len(edges):
+            self.pending_faults -= self._faults & _MARKER_FAULTS
+        return self.has("stuck_marker"), np.empty(0)
