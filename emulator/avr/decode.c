@@ -1,5 +1,6 @@
 /* Encodings are those of the AVR Instruction Set Manual. */
 #include "avr/decode.h"
+#include "avr/fusion.h"
 #include "avr/registers.h"
 
 #include <stdbool.h>
@@ -66,13 +67,17 @@ static const struct {
 };
 /* clang-format on */
 
-#define AS_ROW(a, b) {OP_##a, OP_##b},
-static const uint8_t PAIRED[][2] = {PAIRS(AS_ROW)};
-enum { PAIR_COUNT = sizeof PAIRED / sizeof *PAIRED, FIRST_PAIR = HANDLER_COUNT - PAIR_COUNT };
+/* In the order of the interpreter's handlers. */
+#define ROW1(a) {1, {OP_##a}},
+#define ROW2(a, b) {2, {OP_##a, OP_##b}},
+#define ROW3(a, b, c) {3, {OP_##a, OP_##b, OP_##c}},
+#define ROW4(a, b, c, d) {4, {OP_##a, OP_##b, OP_##c, OP_##d}},
+static const struct {
+    uint8_t length, operations[4];
+} SEQUENCES[] = {OPERATIONS(ROW1) PAIRS(ROW2) TRIPLES(ROW3) QUADRUPLES(ROW4)};
+enum { SEQUENCE_COUNT = sizeof SEQUENCES / sizeof *SEQUENCES };
 
-unsigned avr_operation(unsigned handler) {
-    return handler < FIRST_PAIR ? handler : PAIRED[handler - FIRST_PAIR][0];
-}
+unsigned avr_operation(unsigned handler) { return SEQUENCES[handler].operations[0]; }
 
 static unsigned word_at(const Buffer *flash, uint32_t at) {
     return 2 * at + 1 < flash->size ? flash->data[2 * at] | flash->data[2 * at + 1] << 8 : 0xFFFF;
@@ -133,13 +138,28 @@ static Instruction decode_one(const Buffer *flash, const Code *code, uint32_t at
     return instruction;
 }
 
+static bool starts_at(const Buffer *flash, const Code *code, unsigned sequence, uint32_t at) {
+    for (unsigned i = 0; i < SEQUENCES[sequence].length; i++) {
+        if (code->at[at].handler != SEQUENCES[sequence].operations[i]) return false;
+        at += length_of(word_at(flash, at));
+    }
+    return true;
+}
+
+/* Gives each entry the longest sequence that starts there. */
 static void fuse(const Buffer *flash, Code *code) {
-    uint16_t pairs[FIRST_PAIR][FIRST_PAIR] = {{0}};
-    for (unsigned i = 0; i < PAIR_COUNT; i++) pairs[PAIRED[i][0]][PAIRED[i][1]] = FIRST_PAIR + i;
+    /* Chains of the sequences that share their first two operations, longest first. */
+    uint16_t heads[OPERATION_COUNT][OPERATION_COUNT] = {{0}}, links[SEQUENCE_COUNT];
+    for (unsigned i = OPERATION_COUNT; i < SEQUENCE_COUNT; i++) {
+        uint16_t *head = &heads[SEQUENCES[i].operations[0]][SEQUENCES[i].operations[1]];
+        links[i] = *head;
+        *head = i;
+    }
     for (uint32_t at = 0; at < code->words; at++) {
         Instruction *first = &code->at[at];
-        unsigned pair = pairs[first->handler][first[length_of(word_at(flash, at))].handler];
-        if (pair) first->handler = pair;
+        unsigned sequence = heads[first->handler][first[length_of(word_at(flash, at))].handler];
+        while (sequence && !starts_at(flash, code, sequence, at)) sequence = links[sequence];
+        if (sequence) first->handler = sequence;
     }
 }
 

@@ -18,14 +18,11 @@
     X(sleep) X(halt) X(wdr) X(spm)
 /* clang-format on */
 
-#include "avr/fusion.h"
-
 #define AS_OPERATION(a) OP_##a,
-#define AS_PAIR(a, b) OP_##a##_##b,
-enum { OPERATIONS(AS_OPERATION) PAIRS(AS_PAIR) HANDLER_COUNT };
+enum { OPERATIONS(AS_OPERATION) OPERATION_COUNT };
 
 typedef struct {
-    uint16_t handler; /* this operation, or a pair that starts with it */
+    uint16_t handler; /* this operation, or past those a sequence that starts with it */
     uint8_t d;        /* the register or I/O address that is written or tested */
     uint8_t r;        /* the other register, the pointer register, or a mask */
     int32_t k;        /* a constant, an address, or the distance of a jump or skip in entries */

@@ -1,4 +1,12 @@
 /* Runs decoded instructions. */
+
+/* Left to itself GCC merges the handlers' tails, and with them the history by which the host
+   predicts each jump. */
+#ifndef __clang__
+#pragma GCC optimize("no-crossjumping", "no-tree-tail-merge", "no-gcse", "no-tree-slp-vectorize")
+#endif
+
+#include "avr/fusion.h"
 #include "avr/transfer.h"
 
 INLINE Core core_of(Avr *avr, bool careful) {
@@ -37,25 +45,30 @@ static __attribute__((noinline)) void step_carefully(Avr *avr) {
 }
 
 /* Threaded code: each handler jumps straight to the next. One runs only while cycles are left. */
-#define LABEL(a) &&run_##a,
-#define PAIR_LABEL(a, b) &&run_##a##_##b,
-#define STEP(a)                                                                                    \
-    if (!op_##a(&c)) goto refused;                                                                 \
-    if (!LIKELY(c.budget > 0)) goto spent;
-#define HANDLER(a) run_##a : STEP(a) goto *handlers[c.pc->handler];
-#define PAIR_HANDLER(a, b) run_##a##_##b : STEP(a) STEP(b) goto *handlers[c.pc->handler];
+/* clang-format off */
+#define STEP(a) if (!op_##a(&core)) goto refused; if (!LIKELY(core.budget > 0)) goto spent;
+#define DISPATCH goto *handlers[core.pc->handler];
+#define LABEL1(a) &&run_##a,
+#define LABEL2(a, b) &&run_##a##_##b,
+#define LABEL3(a, b, c) &&run_##a##_##b##_##c,
+#define LABEL4(a, b, c, d) &&run_##a##_##b##_##c##_##d,
+#define HANDLER1(a) run_##a: STEP(a) DISPATCH
+#define HANDLER2(a, b) run_##a##_##b: STEP(a) STEP(b) DISPATCH
+#define HANDLER3(a, b, c) run_##a##_##b##_##c: STEP(a) STEP(b) STEP(c) DISPATCH
+#define HANDLER4(a, b, c, d) run_##a##_##b##_##c##_##d: STEP(a) STEP(b) STEP(c) STEP(d) DISPATCH
 
 /* Up to the limit, or up to and including the first instruction that needs care. */
 void avr_run_instructions(Avr *avr) {
-    static const void *const handlers[] = {OPERATIONS(LABEL) PAIRS(PAIR_LABEL)};
-    Core c = core_of(avr, false);
-    goto *handlers[c.pc->handler];
-    OPERATIONS(HANDLER)
-    PAIRS(PAIR_HANDLER)
+    static const void *const handlers[] = {
+        OPERATIONS(LABEL1) PAIRS(LABEL2) TRIPLES(LABEL3) QUADRUPLES(LABEL4)};
+    Core core = core_of(avr, false);
+    DISPATCH
+    OPERATIONS(HANDLER1) PAIRS(HANDLER2) TRIPLES(HANDLER3) QUADRUPLES(HANDLER4)
 spent:
-    put_back(&c);
+    put_back(&core);
     return;
 refused:
-    put_back(&c);
+    put_back(&core);
     step_carefully(avr);
 }
+/* clang-format on */

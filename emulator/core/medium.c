@@ -20,6 +20,7 @@ static void forget_ended_before(Radio *radio, Time time) {
         else
             release(signals[i].burst);
     }
+    radio->heard_at = later(radio->heard_at, time); /* before that it may name a freed burst */
     radio->signals.size = kept * sizeof(Signal);
 }
 
@@ -50,17 +51,31 @@ static double fading_db(const Network *network, unsigned a, unsigned b, Time at)
            (sqrt(1 - share) * random_normal(&before) + sqrt(share) * random_normal(&after));
 }
 
+static bool in_band(double frequency_hz, const Radio *radio, const Burst *burst) {
+    return 2 * fabs(burst->frequency_hz - frequency_hz) <= radio->bandwidth_hz;
+}
+
 static bool precedes(const Burst *a, const Burst *b) {
     return a->start < b->start || (a->start == b->start && a->sender < b->sender);
 }
 
-static void reach(Network *network, Burst *burst, unsigned receiver, double gain_db) {
-    if (receiver >= network->node_count || receiver == burst->sender) return;
-    Node *node = network->nodes[receiver];
-    Radio *radio = node->radio;
-    if (!radio) return;
+static Radio *receiver_of(const Node *sender, const Link *link) {
+    const Network *network = sender->network;
+    bool exists = link->receiver < network->node_count && link->receiver != sender->index;
+    return exists ? network->nodes[link->receiver]->radio : NULL;
+}
+
+static void expect_change(Radio *radio, const Burst *burst, Time at) {
+    if (in_band(radio->heard_hz, radio, burst))
+        radio->heard.until = earlier(radio->heard.until, at);
+}
+
+static void reach(Radio *radio, Burst *burst, double gain_db) {
+    Node *node = radio->node;
+    Network *network = node->network;
     forget_ended_before(radio, network->now - BURST_MEMORY);
-    gain_db += fading_db(network, burst->sender, receiver, burst->start);
+    expect_change(radio, burst, burst->start);
+    gain_db += fading_db(network, burst->sender, node->index, burst->start);
     Signal signal = {burst, to_milliwatts(burst->power_dbm + gain_db)};
     burst->references++;
     buffer_append(&radio->signals, &signal, sizeof signal);
@@ -79,8 +94,10 @@ void radio_begin(Radio *radio, Time start, Time byte_time, double power_dbm) {
     Burst *burst = radio->sending = allocate_zeroed(sizeof *burst);
     *burst = (Burst){start, NEVER, byte_time, radio->frequency_hz, power_dbm, {0}, node->index, 1};
     const Link *links = (const Link *)node->links.data;
-    for (size_t i = 0; i < node->links.size / sizeof *links; i++)
-        reach(node->network, burst, links[i].receiver, links[i].gain_db);
+    for (size_t i = 0; i < node->links.size / sizeof *links; i++) {
+        Radio *receiver = receiver_of(node, &links[i]);
+        if (receiver) reach(receiver, burst, links[i].gain_db);
+    }
 }
 
 void radio_put(Radio *radio, uint8_t byte) {
@@ -103,6 +120,11 @@ void radio_end(Radio *radio, Time end) {
     if (!burst) return;
     radio->sending = NULL;
     burst->end = later(end, burst->start);
+    const Link *links = (const Link *)radio->node->links.data;
+    for (size_t i = 0; i < radio->node->links.size / sizeof *links; i++) {
+        Radio *receiver = receiver_of(radio->node, &links[i]);
+        if (receiver) expect_change(receiver, burst, burst->end);
+    }
     radio->radiated_j +=
         1e-3 * to_milliwatts(burst->power_dbm) * time_in_seconds(burst->end - burst->start);
     Medium *medium = &radio->node->network->medium;
@@ -110,16 +132,12 @@ void radio_end(Radio *radio, Time end) {
     release(burst);
 }
 
-static bool in_band(const Radio *radio, const Burst *burst) {
-    return 2 * fabs(burst->frequency_hz - radio->frequency_hz) <= radio->bandwidth_hz;
-}
-
-Air radio_listen(Radio *radio, Time at) {
+static Air survey(const Radio *radio, Time at) {
     Air air = {{NULL, 0}, radio->noise_mw, NEVER};
     const Signal *signals = signals_of(radio);
     for (size_t i = 0; i < signal_count(radio); i++) {
         const Burst *burst = signals[i].burst;
-        if (burst->end <= at || !in_band(radio, burst)) continue;
+        if (burst->end <= at || !in_band(radio->frequency_hz, radio, burst)) continue;
         air.until = earlier(air.until, burst->start > at ? burst->start : burst->end);
         if (burst->start > at) break;
         air.total_mw += signals[i].milliwatts;
@@ -128,12 +146,22 @@ Air radio_listen(Radio *radio, Time at) {
     return air;
 }
 
+Air radio_listen(Radio *radio, Time at) {
+    if (at < radio->heard_at || at >= radio->heard.until ||
+        radio->heard_hz != radio->frequency_hz) {
+        radio->heard = survey(radio, at);
+        radio->heard_at = at;
+        radio->heard_hz = radio->frequency_hz;
+    }
+    return radio->heard;
+}
+
 Signal radio_next_signal(Radio *radio, Time after) {
     Signal first = {NULL, 0};
     const Signal *signals = signals_of(radio);
     for (size_t i = 0; i < signal_count(radio); i++) {
         const Burst *burst = signals[i].burst;
-        if (burst->start <= after || !in_band(radio, burst)) continue;
+        if (burst->start <= after || !in_band(radio->frequency_hz, radio, burst)) continue;
         if (first.burst && burst->start > first.burst->start) break;
         if (signals[i].milliwatts > first.milliwatts) first = signals[i];
     }

@@ -26,6 +26,13 @@ typedef struct {
 
 #define BURST_MEMORY (5 * MILLISECOND)
 
+/* What is on the radio's frequency at one instant. */
+typedef struct {
+    Signal strongest; /* its burst is NULL if there is none */
+    double total_mw;  /* with the noise */
+    Time until;       /* the next start or end of a burst, as far as announced */
+} Air;
+
 /* Lives inside the chip, which sets the first group of fields. */
 struct Radio {
     double frequency_hz; /* for sending and listening */
@@ -40,6 +47,9 @@ struct Radio {
     Node *node;
     Burst *sending;
     Buffer signals; /* of Signal, in order of start and sender */
+    Air heard;      /* the last answer of radio_listen(), good from `heard_at` on `heard_hz` */
+    Time heard_at;
+    double heard_hz;
     uint64_t random;
     double radiated_j;
 };
@@ -52,13 +62,6 @@ void radio_begin(Radio *, Time start, Time byte_time, double power_dbm);
 void radio_put(Radio *, uint8_t byte);
 /* Ends the burst, if there is one, at `end`, now or later. */
 void radio_end(Radio *, Time end);
-
-/* What is on the radio's frequency at one instant. */
-typedef struct {
-    Signal strongest; /* its burst is NULL if there is none */
-    double total_mw;  /* with the noise */
-    Time until;       /* the next start or end of a burst, as far as announced */
-} Air;
 
 Air radio_listen(Radio *, Time at);
 /* The strongest of the first bursts on this frequency that start after `after`; NULL if none. */
