@@ -84,24 +84,24 @@ def test_e3631a_stays_off_if_its_voltage_is_not_as_set():
 
 
 def test_34401a_transcript():
-    held = ":CURR:RANG?;:CURR:RANG:AUTO?;:FUNC?;:ZERO:AUTO?;:DISP?;:TRIG:DEL?;:TRIG:COUN?"
+    held = ":CURR:DC:RANG?;:CURR:DC:RANG:AUTO?;:FUNC?;:ZERO:AUTO?;:DISP?;:TRIG:DEL?;:TRIG:COUN?"
     with scripted(
         "HEWLETT-PACKARD,34401A,0,11-5-2",
         *RESET,
-        *setting(':CURR:RANG 3;:CURR:RANG:AUTO 0;:FUNC "CURR"', '+3.0E+00;0;"CURR"'),
+        *setting(':CURR:DC:RANG 3;:CURR:DC:RANG:AUTO 0;:FUNC "CURR"', '+3.0E+00;0;"CURR"'),
         *setting(":ZERO:AUTO 0;:DISP 0;:TRIG:DEL 0;:TRIG:COUN 1", "0;0;+0.0E+00;+1.0E+00"),
-        *setting(':CURR:RANG 0.1;:CURR:RANG:AUTO 0;:FUNC "CURR"', '+1.0E-01;0;"CURR"'),
-        *setting(":CURR:NPLC 0.02", "+2.0E-02"),
+        *setting(':CURR:DC:RANG 0.1;:CURR:DC:RANG:AUTO 0;:FUNC "CURR"', '+1.0E-01;0;"CURR"'),
+        *setting(":CURR:DC:NPLC 0.02", "+2.0E-02"),
         *setting(":TRIG:SOUR EXT", "EXT"),
         *setting(":SAMP:COUN 3", "+3.0E+00"),
         ("INIT", None),
         ("FETC?", "+2.10000000E-02,+1.23456789E-03,-4.00000000E-06"),
         NO_ERROR,
         (
-            f"{held};:CURR:NPLC?;:TRIG:SOUR?;:SAMP:COUN?",
+            f"{held};:CURR:DC:NPLC?;:TRIG:SOUR?;:SAMP:COUN?",
             '+1.0E-01;0;"CURR";0;0;+0.0E+00;+1.0E+00;+2.0E-02;EXT;+3.0E+00',
         ),
-        (":CURR:RANG 3;:TRIG:SOUR IMM;:SAMP:COUN 1;:ZERO:AUTO 1;:DISP 1", None),
+        (":CURR:DC:RANG 3;:TRIG:SOUR IMM;:SAMP:COUN 1;:ZERO:AUTO 1;:DISP 1", None),
         NO_ERROR,
     ) as address:
         connection = Connection("34401a", address, options={"line_hz": 60})
@@ -147,7 +147,7 @@ def test_infiniivision_transcript():
             (":WAV:DATA?", b"#800002000" + struct.pack("<1000H", *codes)),
         ]
 
-    with scripted(
+    script = scripted(
         "KEYSIGHT TECHNOLOGIES,DSO-X 3024T,MY00000000,07.30",
         *RESET,
         *(step for group in groups for step in echoed(group)),
@@ -163,8 +163,10 @@ def test_infiniivision_transcript():
         NO_ERROR,
         (":TRIG:SWE AUTO;:RUN", None),
         NO_ERROR,
-    ) as address:
-        with closing(open_meter(Connection("infiniivision", address, 5.0), Circuit())) as meter:
+    )
+    with script as address:
+        connection = Connection("infiniivision", address, shunt_ohm=5.0)
+        with closing(open_meter(connection, Circuit())) as meter:
             meter.configure(Acquisition(0.03, 0.009, samples=1000))
             meter.arm()
             record = meter.fetch()

@@ -40,7 +40,7 @@ class Agilent34401A(Multimeter):
     def _time_the_mains(self) -> int:
         """The meter follows the mains but cannot say which. A wrong guess is a fifth off."""
         self._reset()
-        self._scpi.apply({f"{self._function}:NPLC": 1.0, "TRIG:SOUR": "IMM"})
+        self._scpi.apply({f"{self._function}:DC:NPLC": 1.0, "TRIG:SOUR": "IMM"})
         cycle_s = (self._time_readings(1 + _CYCLES_TIMED) - self._time_readings(1)) / _CYCLES_TIMED
         return 50 if cycle_s > 1 / 55 else 60
 
@@ -61,7 +61,7 @@ class Agilent34401A(Multimeter):
         integration = choose_integration(self._offered, acquisition, DATA.memory)
         samples = self._samples_for(acquisition, integration.step_s)
         self._scpi.apply(self._range_settings(chosen))
-        self._scpi.apply({f"{self._function}:NPLC": float(integration.nplc)})
+        self._scpi.apply({f"{self._function}:DC:NPLC": float(integration.nplc)})
         self._scpi.apply({"TRIG:SOUR": "EXT" if acquisition.on_marker else "IMM"})
         self._scpi.apply({"SAMP:COUN": samples})
         return self._settings(chosen, integration.step_s, integration.aperture_s, samples)
@@ -88,5 +88,5 @@ class Agilent34401A(Multimeter):
         return float(size * _BITS_PER_BYTE / self._options["baud"]) if self._link.rs232 else 0.0
 
     def _parting_commands(self) -> list[str]:
-        widest = f"{self._function}:RANG {self._widest_range.full_scale:g}"
+        widest = f"{self._function}:DC:RANG {self._widest_range.full_scale:g}"
         return [widest, "TRIG:SOUR IMM", "SAMP:COUN 1", "ZERO:AUTO 1", "DISP 1"]

@@ -89,8 +89,8 @@ class Multimeter(ScpiMeter):
     def _range_settings(self, chosen: Range) -> dict[str, Value]:
         """The range goes first, so that the circuit never sees one that autoranging chose."""
         return {
-            f"{self._function}:RANG": float(chosen.full_scale),
-            f"{self._function}:RANG:AUTO": 0,
+            f"{self._function}:DC:RANG": float(chosen.full_scale),
+            f"{self._function}:DC:RANG:AUTO": 0,
             "FUNC": f'"{self._function}"',
         }
 

@@ -33,7 +33,12 @@ class _Truevolt(Multimeter):
         super()._reset()
         self._scpi.apply(self._range_settings(self._widest_range))
         self._scpi.apply(
-            {f"{self._function}:ZERO:AUTO": 0, "TRIG:SLOP": "POS", "TRIG:DEL": 0.0, "TRIG:COUN": 1}
+            {
+                f"{self._function}:DC:ZERO:AUTO": 0,
+                "TRIG:SLOP": "POS",
+                "TRIG:DEL": 0.0,
+                "TRIG:COUN": 1,
+            }
         )
 
     def _configure(self, acquisition: Acquisition) -> Settings:
@@ -73,8 +78,8 @@ class _Truevolt(Multimeter):
         return self._record(readings, settings)
 
     def _parting_commands(self) -> list[str]:
-        widest = f"{self._function}:RANG {self._widest_range.full_scale:g}"
-        return ["ABOR", widest, "TRIG:SOUR IMM", "SAMP:COUN 1", f"{self._function}:ZERO:AUTO 1"]
+        widest = f"{self._function}:DC:RANG {self._widest_range.full_scale:g}"
+        return ["ABOR", widest, "TRIG:SOUR IMM", "SAMP:COUN 1", f"{self._function}:DC:ZERO:AUTO 1"]
 
 
 class Keysight34465A(_Truevolt):
@@ -85,7 +90,7 @@ class Keysight34465A(_Truevolt):
 
     def _learn_abilities(self) -> None:
         """The shortest aperture is ten times longer on a unit without the digitizing option."""
-        shortest_s = self._scpi.number(f":{self._function}:APER? MIN")
+        shortest_s = self._scpi.number(f":{self._function}:DC:APER? MIN")
         self.shortest_step_s = at_least(_APERTURES_S, shortest_s)
 
     def _reset(self) -> None:
@@ -95,7 +100,7 @@ class Keysight34465A(_Truevolt):
     def _set_timing(self, acquisition: Acquisition) -> tuple[float, float]:
         samples = min(acquisition.samples, self.data.memory - SPARE_SAMPLES)
         wanted_s = max(acquisition.duration_s / samples, self.shortest_step_s)
-        header = f"{self._function}:APER"
+        header = f"{self._function}:DC:APER"
         aperture = {header: at_least(_APERTURES_S, wanted_s), f"{header}:ENAB": 1}
         if not self._scpi.holds(aperture):
             self._scpi.apply(aperture)
@@ -121,7 +126,7 @@ class Keysight34461A(_Truevolt):
 
     def _set_timing(self, acquisition: Acquisition) -> tuple[float, float]:
         integration = choose_integration(self._offered, acquisition, self.data.memory)
-        self._scpi.apply({f"{self._function}:NPLC": float(integration.nplc)})
+        self._scpi.apply({f"{self._function}:DC:NPLC": float(integration.nplc)})
         return integration.step_s, integration.aperture_s
 
     def _read_memory(self, count: int) -> NDArray[Any]:
