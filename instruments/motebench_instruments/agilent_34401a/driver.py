@@ -1,4 +1,4 @@
-"""Commands from the 34401A User's Guide. After INIT the meter answers nothing until it is done."""
+"""After INIT a 34401A answers nothing until it is done, so it cannot be polled."""
 
 from typing import ClassVar
 

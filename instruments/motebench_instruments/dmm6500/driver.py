@@ -1,4 +1,4 @@
-"""SCPI commands from the DMM6500 Reference Manual."""
+"""For the SCPI commands, see the DMM6500 Reference Manual."""
 
 from typing import ClassVar
 

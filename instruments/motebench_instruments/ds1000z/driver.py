@@ -1,4 +1,4 @@
-"""Commands from the DS1000Z Programming Guide. The scope takes one command a message."""
+"""For the commands, see the DS1000Z Programming Guide. The scope takes one command a message."""
 
 from motebench_instruments.ds1000z.datasheet import DATA, MOST_BYTES_PER_READ
 from motebench_instruments.errors import BadRecord

@@ -1,4 +1,4 @@
-"""Commands from the E3631A User's Guide. One switch serves all three outputs."""
+"""For the commands, see the E3631A User's Guide. One switch serves all three outputs."""
 
 from typing import ClassVar
 

@@ -1,4 +1,4 @@
-"""Commands from the InfiniiVision 4000 X-Series Programmer's Guide."""
+"""An InfiniiVision in high-resolution mode. Its manual is the X-Series Programmer's Guide."""
 
 from motebench_instruments.errors import BadRecord
 from motebench_instruments.infiniivision.datasheet import DATA, MEASUREMENT_RECORD

@@ -1,4 +1,4 @@
-"""Commands from the TDS1000/2000, DPO2000, MDO4000B and 4/5/6 Series programmer manuals."""
+"""Four families of scope, whose programmer manuals differ in a few headers."""
 
 import re
 from typing import NamedTuple

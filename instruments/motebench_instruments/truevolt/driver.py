@@ -1,4 +1,4 @@
-"""Commands from the Truevolt Operating and Service Guide."""
+"""For the commands, see the Truevolt Operating and Service Guide."""
 
 from abc import abstractmethod
 from typing import Any, ClassVar
