@@ -1,0 +1,9 @@
+/* Resets the mote after one second awake without a call. */
+#ifndef WATCHDOG_H
+#define WATCHDOG_H
+
+#include "drivers/mcu.h"
+
+static inline void watchdog_periodic(void) { WDTCTL = WDT_ARST_1000; }
+
+#endif

@@ -1,0 +1,22 @@
+#include "radio_loan.h"
+
+#include "drivers/cc2420.h"
+#include "drivers/spi.h"
+
+static bool was_powered;
+
+bool mb_borrow_radio(void) {
+    was_powered = mb_cc2420_is_powered();
+    mb_spi_start();
+    if (!was_powered && !mb_cc2420_power_up()) {
+        mb_cc2420_regulator(false);
+        return false;
+    }
+    mb_cc2420_set_register(MB_CC2420_SECCTRL0, 0);
+    return true;
+}
+
+void mb_return_radio(void) {
+    mb_cc2420_set_register(MB_CC2420_SECCTRL0, 0);
+    if (!was_powered) mb_cc2420_regulator(false);
+}

@@ -1,0 +1,9 @@
+configuration PlatformC {
+    provides interface Init;
+}
+implementation {
+    components PlatformP, CrystalTimerP;
+
+    Init = PlatformP;
+    PlatformP.TimerInit -> CrystalTimerP;
+}
