@@ -1,0 +1,124 @@
+"""Runs symmetric tasks on an emulated mote, for the tests of each processor's assembly."""
+
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from random import Random
+
+from motebench.boards import load_board
+from motebench.firmware import TARGETS, build
+from motebench.mote.emulated import boot
+from motebench.tasks import complete_levels, find_task
+from motebench.tasks.calls import MAX_DATA_BYTES, MAX_HEADER_BYTES, OPERATIONS, Message, call_for
+from motebench.tasks.catalogue import vector_checks
+from motebench.tasks.model import CPU_OF_TARGET, EMPTY_CALL, Call, Fields
+from motebench.tasks.reference import run_on_host
+from motebench.tasks.vectors import read_vectors
+from motebench.verify import verify
+from support.crypto import ALGORITHMS
+
+
+@dataclass(frozen=True)
+class Run:
+    fields: Fields
+    cycles: int  # of one call, less the empty task's, as `motebench measure` counts them
+
+
+@contextmanager
+def runner(target, code):
+    """Boots one image, and gives a function from a Call to its Run."""
+    with boot(build(target, code)) as (_, (node,), (mote,)):
+        node.start_trace(load_board(TARGETS[target].board).marker_pin)
+
+        def once(call):
+            fields = mote.execute(call).fields
+            *_, opened, closed = node.take_trace().edge_cycles
+            return Run(tuple(fields), int(closed - opened))
+
+        def window(call):
+            """A rare clock interrupt can lengthen one of the two."""
+            return min(once(call), once(call), key=lambda run: run.cycles)
+
+        overhead = window(EMPTY_CALL).cycles
+
+        def run(call: Call) -> Run:
+            result = window(call)
+            return replace(result, cycles=result.cycles - overhead)
+
+        yield run
+
+
+def with_assembly(target):
+    """The names of the algorithms that offer variant=asm."""
+    cpu = CPU_OF_TARGET[target]
+    return [name for name, each in ALGORITHMS.items() if "asm" in each.variants(cpu)]
+
+
+def cycles(target, task_name, **levels):
+    task = find_task(task_name, target)
+    levels = complete_levels(task, {"variant": "asm", **levels})
+    with runner(target, task.code(levels)) as run:
+        return run(task.trial(levels, Random(0)).call).cycles
+
+
+def cycles_per_byte(target, task_name):
+    long, short = (cycles(target, task_name, payload=size) for size in (256, 128))
+    return (long - short) / 128
+
+
+def verify_file(target, path):
+    """The outcome of a file of known answers in variant=asm."""
+    file = read_vectors(path)
+
+    def execute(code, call):
+        with boot(build(target, code)) as (_, _, (mote,)):
+            return tuple(mote.execute(call).fields)
+
+    return verify(file, vector_checks(target)[file.algorithm], "asm", execute)
+
+
+def check_against_host(target, name, trials):
+    """Every operation on seeded inputs of random sizes. Raises WrongOutput."""
+    algorithm, random = ALGORITHMS[name], Random(name)
+    with runner(target, algorithm.code("asm", CPU_OF_TARGET[target])) as run:
+        for operation in OPERATIONS[algorithm.kind] * trials:
+            task = find_task(f"{name}.{operation}", target)
+            levels = {
+                "payload": random.randint(0, random.choice((40, MAX_DATA_BYTES))),
+                "header": random.randint(0, MAX_HEADER_BYTES) * (algorithm.kind == "aead"),
+                "tag": random.choice(algorithm.tag_sizes),
+            }
+            trial = task.trial(levels, random)
+            task.check(levels, trial, 1, run(trial.call).fields, ())
+
+
+def varying_operations(target, name, variant, trials=8):
+    """The operations whose cycle count changes with key or data. Sizes and nonce are public,
+    and stay the same."""
+    algorithm, random = ALGORITHMS[name], Random(name)
+    sources = [bytes, lambda size: b"\xff" * size, *[random.randbytes] * trials]
+    messages = [_message(algorithm, source) for source in sources]
+    with runner(target, algorithm.code(variant, CPU_OF_TARGET[target])) as run:
+        return {
+            operation
+            for operation in OPERATIONS[algorithm.kind]
+            if len({run(_valid_call(algorithm, operation, each)).cycles for each in messages}) > 1
+        }
+
+
+def _message(algorithm, source):
+    block = algorithm.keyed.block_bytes or 16
+    is_one_block = algorithm.kind in ("cipher", "permutation") or algorithm.main.whole_blocks
+    return Message(
+        key=source(algorithm.keyed.key_bytes),
+        data=source(block if is_one_block else block + 3),
+        nonce=bytes(range(algorithm.nonce_bytes)),
+        header=source(5 if algorithm.kind == "aead" else 0),
+        tag=bytes(max(algorithm.tag_sizes)),
+    )
+
+
+def _valid_call(algorithm, operation, message):
+    if (algorithm.kind, operation) == ("aead", "decrypt"):
+        data, tag = run_on_host(algorithm.code(), call_for(algorithm, "encrypt", message))
+        message = replace(message, data=data, tag=tag)
+    return call_for(algorithm, operation, message)
