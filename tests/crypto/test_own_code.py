@@ -5,7 +5,7 @@ import pytest
 
 from motebench.errors import MotebenchError
 from motebench.tasks import UserAlgorithm, complete_levels, find_task, task_names
-from motebench.tasks.reference import run_on_host
+from motebench.tasks.reference import _program, run_on_host
 from support.crypto import ROOT
 
 MICA2 = "mica2-tinysec"
@@ -96,8 +96,6 @@ def test_decryption_must_undo_encryption_even_without_known_answers(own):
 
 
 def test_a_changed_header_is_compiled_again(own):
-    from motebench.tasks.reference import _program
-
     (xtea,) = own(XTEA.replace("#define CYCLES 32", '#include "cycles.h"'), known_answers=[])
     outputs = []
     for cycles in (32, 16):
@@ -121,3 +119,8 @@ def test_a_changed_header_is_compiled_again(own):
 def test_a_bad_description_names_its_field(own, changes, message):
     with pytest.raises(MotebenchError, match=message):
         own(**changes)
+
+
+def test_a_composed_name_cannot_hide_a_bundled_algorithm(own):
+    with pytest.raises(MotebenchError, match="two algorithms are named 'cbc-mac-aes128'"):
+        find_task("aes128.encrypt", MICA2, own(name="mac-aes128"))

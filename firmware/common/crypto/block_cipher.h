@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
-/* The MSP430 moves words only at even addresses. */
-#ifdef __MSP430__
+/* The MSP430 moves words only at even addresses; the AVR has no alignment. */
+#ifndef __AVR__
 #define MB_EVEN __attribute__((aligned(2)))
 #else
 #define MB_EVEN

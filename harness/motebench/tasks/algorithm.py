@@ -136,4 +136,8 @@ def algorithms(added: Sequence[Descriptor] = ()) -> Mapping[str, Algorithm]:
             found += [Algorithm(each, cipher) for cipher in ciphers if each.runs_over(cipher)]
         elif each.kind != "part":
             found.append(Algorithm(each))
-    return {algorithm.name: algorithm for algorithm in found}
+    by_name: dict[str, Algorithm] = {}
+    for algorithm in found:
+        if by_name.setdefault(algorithm.name, algorithm) is not algorithm:
+            raise MotebenchError(f"two algorithms are named {algorithm.name!r}; rename your own")
+    return by_name

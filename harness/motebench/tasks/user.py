@@ -128,7 +128,4 @@ def _own_answer(algorithm: Algorithm) -> Mapping[str, object]:
 
 
 def descriptors_of(user_algorithms: Sequence[UserAlgorithm]) -> list[Descriptor]:
-    names = [each.name for each in user_algorithms]
-    if twice := next((name for name in names if names.count(name) > 1), None):
-        raise MotebenchError(f"two algorithms are named {twice!r}")
     return [each.checked for each in user_algorithms]
