@@ -1,5 +1,7 @@
 """The emulator as the virtual instruments see it: a clock, a current and two lines."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,7 @@ from motebench.errors import CaptureFault
 from motebench.firmware import Image
 
 Times = NDArray[np.float64]
+_Mishap = tuple[float, Callable[[], None]]
 
 
 class EmulatedWires:
@@ -37,13 +40,26 @@ class EmulatedWires:
         return self.network.now
 
     def sleep(self, seconds: float) -> None:
-        self.network.run(seconds)
+        end_s = self.now() + seconds
+        if self._mishap and self._mishap[0] < end_s:
+            (at_s, happen), self._mishap = self._mishap, None
+            self.network.run(max(0.0, at_s - self.now()))
+            happen()
+            seconds = end_s - self.now()
+        self.network.run(max(0.0, seconds))
+
+    def after_trigger(self, delay_s: float, happen: Callable[[], None]) -> None:
+        """Has something go wrong that long after the next trigger pulse."""
+        self._armed_mishap = delay_s, happen
 
     def set_power(self, volts: float) -> None:
         for node in self.nodes[:1]:
             node.set_power(volts > 0)
 
     def drive_trigger(self, level: bool) -> None:
+        if self._armed_mishap and not level:
+            (delay_s, happen), self._armed_mishap = self._armed_mishap, None
+            self._mishap = self.now() + delay_s, happen
         for node in self.nodes[:1]:
             node.drive(self._trigger_pin, level)
 
@@ -74,6 +90,8 @@ class EmulatedWires:
         return float(charges.sum()), float((charges * amperes).sum())
 
     def _forget(self) -> None:
+        self._armed_mishap: _Mishap | None = None
+        self._mishap: _Mishap | None = None
         self._times, self._amperes = np.array([-1e6]), np.zeros(1)
         self._edges, self._levels = np.empty(0), np.empty(0, bool)
         self._cycles = np.empty(0, np.int64)

@@ -39,6 +39,19 @@ class VirtualBench(Bench):
         self.meter.forget()
         self.wires.load(image, board, seed, 1 + with_peer)
         self.rack.reseed(seed)
+        random = Random(f"faults {seed}")
+        if random.random() < self.testbed.virtual.fault_rate:
+            self._go_wrong(random)
+
+    def _go_wrong(self, random: Random) -> None:
+        """The mote resets or hangs during its task, or one of the meter's records is spoilt."""
+        node, kind = self.wires.nodes[0], random.random()
+        if kind < 0.4:
+            mishap = node.reset if kind < 0.25 else partial(node.set_power, False)
+            self.wires.after_trigger(random.uniform(0, 0.03), mishap)
+            return
+        fault = random.choice(sorted(self.rack.faults - {"current_limit"}))
+        self._fault = random.randrange(3), fault
 
     def link(self, peer: bool = False) -> Link:
         return EmulatedLink(self.wires.network, self.wires.nodes[peer])

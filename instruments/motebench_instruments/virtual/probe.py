@@ -47,6 +47,8 @@ class Probe:
     def reseed(self, seed: int) -> None:
         self.random = np.random.Generator(np.random.SFC64(seed % 2**128))
         self._faults: set[str] = set()
+        self.pending_faults = set()
+        self.records_to_spare = 0
         self.disarm()
 
     def error(self, name: str, limit: float) -> float:
@@ -69,6 +71,10 @@ class Probe:
 
     def begin_record(self) -> None:
         """A fault of the marker's wire stays pending until it has hidden an edge."""
+        if self.records_to_spare:
+            self.records_to_spare -= 1
+            self._faults = set()
+            return
         self._faults, self.pending_faults = (
             self.pending_faults,
             self.pending_faults & _MARKER_FAULTS,

@@ -72,8 +72,8 @@ class VirtualRack:
         """Restart the noise and forget any record."""
         self._probe.reseed(seed)
 
-    def inject(self, fault: str) -> None:
-        """Make the next record go wrong in one of the ways that `FAULTS` describes."""
+    def inject(self, fault: str, spare: int = 0) -> None:
+        """After `spare` good records, make one go wrong in a way that `FAULTS` describes."""
         if fault not in self.faults:
             raise InstrumentError(
                 f"the virtual {self.meter.model} has no fault {fault!r}; "
@@ -83,6 +83,7 @@ class VirtualRack:
             self._supply.in_current_limit = True
         else:
             self._probe.pending_faults.add(fault)
+            self._probe.records_to_spare = spare
 
     @property
     def true_supply_v(self) -> float:
