@@ -1,6 +1,8 @@
 """The virtual bench: the emulator behind twins of the instruments, and the real drivers."""
 
 from contextlib import ExitStack
+from functools import partial
+from random import Random
 
 from motebench.analysis.capture import Truth
 from motebench.boards import Board
@@ -51,7 +53,7 @@ class VirtualBench(Bench):
             self.wires.after_trigger(random.uniform(0, 0.03), mishap)
             return
         fault = random.choice(sorted(self.rack.faults - {"current_limit"}))
-        self._fault = random.randrange(3), fault
+        self.rack.inject(fault, spare=random.randrange(3))
 
     def link(self, peer: bool = False) -> Link:
         return EmulatedLink(self.wires.network, self.wires.nodes[peer])
