@@ -2,7 +2,9 @@
 #ifndef MB_TASK_H
 #define MB_TASK_H
 
+#ifndef NESC /* TinyOS has its own bool */
 #include <stdbool.h>
+#endif
 #include <stdint.h>
 
 /* Lower ids are the application's own: the empty task (0), sensors and the radio. */

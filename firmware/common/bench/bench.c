@@ -87,16 +87,17 @@ static bool refuse(mb_refusal reason) {
 
 static bool accept_job(uint16_t size) {
     if (!split_fields(size) || request.header.repeat == 0) return refuse(MB_BAD_INPUT);
-    mb_job.task = request.header.task;
+    mb_job.task_id = request.header.task;
     mb_job.triggered = (request.header.flags & TRIGGERED) != 0;
     mb_job.inverted_marker = (request.header.flags & INVERTED_MARKER) != 0;
     mb_job.repeat = request.header.repeat;
     mb_job.seed = request.header.seed;
     if (!mb_job_computes()) return true;
 
-    if (mb_job.task >= MB_FIRST_COMPUTE_TASK + mb_task_count) return refuse(MB_NO_SUCH_TASK);
-    compute_task =
-        mb_job.task == MB_EMPTY_TASK ? &empty_task : &mb_tasks[mb_job.task - MB_FIRST_COMPUTE_TASK];
+    if (mb_job.task_id >= MB_FIRST_COMPUTE_TASK + mb_task_count) return refuse(MB_NO_SUCH_TASK);
+    compute_task = mb_job.task_id == MB_EMPTY_TASK
+                       ? &empty_task
+                       : &mb_tasks[mb_job.task_id - MB_FIRST_COMPUTE_TASK];
     return compute_task->prepare(&mb_job.input) || refuse(MB_BAD_INPUT);
 }
 
@@ -140,7 +141,7 @@ void mb_ready(void) {
 }
 
 bool mb_job_computes(void) {
-    return mb_job.task == MB_EMPTY_TASK || mb_job.task >= MB_FIRST_COMPUTE_TASK;
+    return mb_job.task_id == MB_EMPTY_TASK || mb_job.task_id >= MB_FIRST_COMPUTE_TASK;
 }
 
 /* Both edges follow their clock reading by the same time, so the duration has no bias. */

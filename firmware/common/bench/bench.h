@@ -17,7 +17,7 @@
 #include "task.h"
 
 typedef struct {
-    uint8_t task;
+    uint8_t task_id;
     bool triggered;
     bool inverted_marker;
     uint16_t repeat;

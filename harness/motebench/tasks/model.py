@@ -35,6 +35,7 @@ class Code:
     defines: tuple[tuple[str, str], ...] = ()
     include_folders: tuple[Path, ...] = ()
     features: frozenset[str] = frozenset()  # parts of the system, such as "radio" or "sensors"
+    application: Path | None = None  # a top-level nesC component to run instead of the benchmark
 
 
 @dataclass(frozen=True)

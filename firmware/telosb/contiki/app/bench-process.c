@@ -57,10 +57,10 @@ static const mb_contiki_job computing_job = {prepare_computing, compute, report_
 
 static const mb_contiki_job *find_job(void) {
 #ifdef MB_SENSORS
-    if (mb_job.task >> 4 == MB_LIGHT_READ >> 4) return &mb_sensing_job;
+    if (mb_job.task_id >> 4 == MB_LIGHT_READ >> 4) return &mb_sensing_job;
 #endif
 #ifdef MB_RADIO
-    if (mb_job.task >> 4 == MB_RADIO_SEND >> 4) return &mb_radio_job;
+    if (mb_job.task_id >> 4 == MB_RADIO_SEND >> 4) return &mb_radio_job;
 #endif
     return &computing_job;
 }

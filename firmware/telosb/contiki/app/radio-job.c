@@ -34,7 +34,7 @@ static bool sent, heard;
 static mb_send_report send_report;
 static mb_receive_report receive_report;
 
-static bool is_peer(void) { return mb_job.task >= MB_RADIO_CATCH; }
+static bool is_peer(void) { return mb_job.task_id >= MB_RADIO_CATCH; }
 static bool is_cycling(void) { return settings.interval_ms && !is_peer(); }
 static clock_time_t ticks(uint32_t ms) { return (ms * CLOCK_SECOND + 500) / 1000; }
 
@@ -69,7 +69,7 @@ static bool take_input(const mb_field *field, uint8_t count) {
 static uint8_t prepare(void) {
     static const struct broadcast_callbacks callbacks = {on_frame, on_sent};
     static bool is_open;
-    if (mb_job.task == MB_RADIO_TRANSMIT || mb_job.task > MB_RADIO_ANSWER) return MB_NO_SUCH_TASK;
+    if (mb_job.task_id == MB_RADIO_TRANSMIT || mb_job.task_id > MB_RADIO_ANSWER) return MB_NO_SUCH_TASK;
     if (!take_input(mb_job.input.field, mb_job.input.count)) return MB_BAD_INPUT;
     rimeaddr_t address = {{settings.address & 0xFF, settings.address >> 8}};
     rimeaddr_set_node_addr(&address);
@@ -103,7 +103,7 @@ static void wait(uint8_t next, clock_time_t interval) {
 }
 
 static void send(void) {
-    bool is_cue = mb_job.task == MB_RADIO_RECEIVE;
+    bool is_cue = mb_job.task_id == MB_RADIO_RECEIVE;
     packetbuf_copyfrom(payload, is_cue ? 0 : payload_size);
     packetbuf_set_attr(PACKETBUF_ATTR_RADIO_TXPOWER, settings.power + 1);
     state = SENDING;
@@ -121,10 +121,10 @@ static void finish_once_radio_is_off(void) {
 
 static void begin(void) {
     if (is_peer()) {
-        state = mb_job.task == MB_RADIO_CATCH ? AWAITING_FRAME : AWAITING_CUE;
+        state = mb_job.task_id == MB_RADIO_CATCH ? AWAITING_FRAME : AWAITING_CUE;
         etimer_stop(&timer);
         mb_allow_cancel();
-    } else if (mb_job.task == MB_RADIO_LISTEN) {
+    } else if (mb_job.task_id == MB_RADIO_LISTEN) {
         mb_open_window();
         wait(LISTENING, ticks(settings.wait_ms));
     } else {
@@ -134,7 +134,7 @@ static void begin(void) {
 }
 
 static void after_pause(void) {
-    if (mb_job.task == MB_RADIO_ANSWER) {
+    if (mb_job.task_id == MB_RADIO_ANSWER) {
         send();
         return;
     }
@@ -158,7 +158,7 @@ static void after_radio(void) {
     if (state == AWAITING_CUE && heard) {
         heard = false;
         wait(PAUSING, ticks(settings.wait_ms));
-    } else if (state == SENDING && sent && mb_job.task == MB_RADIO_RECEIVE) {
+    } else if (state == SENDING && sent && mb_job.task_id == MB_RADIO_RECEIVE) {
         wait(PAUSING, ticks(settings.wait_ms) + PEER_LEAD_TICKS);
     } else if ((state == SENDING && sent) || (state == AWAITING_FRAME && heard)) {
         finish_once_radio_is_off();
@@ -180,7 +180,7 @@ static void report(mb_fields *output) {
         output->field[output->count++] = (mb_field){payload, payload_size};
         output->field[output->count++] =
             (mb_field){(uint8_t *)&receive_report, sizeof receive_report};
-    } else if (mb_job.task == MB_RADIO_SEND || mb_job.task == MB_RADIO_ANSWER) {
+    } else if (mb_job.task_id == MB_RADIO_SEND || mb_job.task_id == MB_RADIO_ANSWER) {
         output->field[output->count++] = (mb_field){(uint8_t *)&send_report, sizeof send_report};
     }
 }

@@ -12,8 +12,8 @@ enum { SETTLING_TICKS = RTIMER_SECOND / 50, FAILED = UINT16_MAX };
 static uint16_t reading;
 
 static uint8_t prepare(void) {
-    if (mb_job.task > MB_SHT11_TEMPERATURE) return MB_NO_SUCH_TASK;
-    if (mb_job.task == MB_LIGHT_READ)
+    if (mb_job.task_id > MB_SHT11_TEMPERATURE) return MB_NO_SUCH_TASK;
+    if (mb_job.task_id == MB_LIGHT_READ)
         SENSORS_ACTIVATE(light_sensor);
     else
         sht11_init();
@@ -24,10 +24,10 @@ static uint8_t prepare(void) {
 
 static bool step(process_event_t event) {
     mb_open_window();
-    if (mb_job.task == MB_LIGHT_READ)
+    if (mb_job.task_id == MB_LIGHT_READ)
         reading = light_sensor.value(LIGHT_SENSOR_PHOTOSYNTHETIC);
     else
-        reading = mb_job.task == MB_SHT11_HUMIDITY ? sht11_humidity() : sht11_temp();
+        reading = mb_job.task_id == MB_SHT11_HUMIDITY ? sht11_humidity() : sht11_temp();
     mb_close_window();
     return true;
 }

@@ -16,14 +16,14 @@ implementation {
     uint8_t power;
     bool opensAtWakeUp, closesAtSleep;
 
-    bool isCycling() { return interval && mb_job.task < MB_RADIO_CATCH; }
+    bool isCycling() { return interval && mb_job.task_id < MB_RADIO_CATCH; }
 
     command bool BenchRadio.configure(const mb_radio_settings *settings, const mb_field *keys) {
         interval = settings->interval_ms;
         power = settings->power;
         opensAtWakeUp = closesAtSleep = FALSE;
         call LowPowerListening.setLocalWakeupInterval(isCycling() ? interval : 0);
-        return power <= MAX_POWER && !settings->security && mb_job.task != MB_RADIO_TRANSMIT;
+        return power <= MAX_POWER && !settings->security && mb_job.task_id != MB_RADIO_TRANSMIT;
     }
 
     command void BenchRadio.stamp(message_t *message, bool isCue) {
@@ -37,7 +37,7 @@ implementation {
     }
 
     command bool BenchRadio.takeWindow() {
-        opensAtWakeUp = isCycling() && mb_job.task == MB_RADIO_RECEIVE;
+        opensAtWakeUp = isCycling() && mb_job.task_id == MB_RADIO_RECEIVE;
         return opensAtWakeUp;
     }
 

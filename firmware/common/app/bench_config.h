@@ -1,0 +1,1 @@
+/* `motebench export` writes the image's features here. The builtin build gives them as options. */

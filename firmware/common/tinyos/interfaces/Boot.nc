@@ -1,0 +1,4 @@
+/* TEP 107 */
+interface Boot {
+    event void booted();
+}

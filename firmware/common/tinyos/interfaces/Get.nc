@@ -1,0 +1,3 @@
+interface Get<val_t> {
+    command val_t get();
+}

@@ -1,0 +1,4 @@
+/* TEP 107 */
+interface Init {
+    command error_t init();
+}

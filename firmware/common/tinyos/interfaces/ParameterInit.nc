@@ -1,0 +1,3 @@
+interface ParameterInit<parameter> {
+    command error_t init(parameter value);
+}

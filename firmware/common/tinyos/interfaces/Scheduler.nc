@@ -1,0 +1,5 @@
+/* TEP 106 */
+interface Scheduler {
+    command bool runNextTask();
+    command void taskLoop();
+}

@@ -1,0 +1,9 @@
+configuration PlatformC {
+    provides interface Init;
+}
+implementation {
+    components PlatformP, MilliAlarmC;
+
+    Init = PlatformP;
+    PlatformP.ClockInit -> MilliAlarmC;
+}

@@ -1,0 +1,103 @@
+"""The host's half of a conversation with one mote."""
+
+from collections import deque
+from typing import Protocol
+
+from motebench.mote.errors import GarbledFrame, MoteReset, MoteSilent, Refused
+from motebench.mote.protocol import (
+    REFUSALS,
+    Decoder,
+    Greeting,
+    Kind,
+    Message,
+    Reply,
+    encode,
+    pack_run,
+    unpack_result,
+)
+from motebench.tasks.model import Call
+from motebench_instruments.clock import Clock
+
+HELLO_RETRY_S = 0.1
+PREPARE_S = 120.0  # a public-key task may check a point first
+UART_OFF_S = 0.003  # the frame's trailing flags, and going to sleep
+
+
+class Link(Protocol):
+    def write(self, data: bytes) -> None: ...
+
+    def read(self, timeout_s: float) -> bytes:
+        """Whatever has come, or nothing after the time-out."""
+
+
+class Mote:
+    def __init__(self, link: Link, clock: Clock) -> None:
+        self._link, self._clock = link, clock
+        self._decoder = Decoder()
+        self._inbox: deque[Message] = deque()
+        self._sequence = 0
+
+    def hello(self, timeout_s: float = 5.0) -> Greeting:
+        """Asks until the mote answers. A greeting at boot may be an old one, so it only prompts
+        the next question."""
+        deadline = self._clock.now() + timeout_s
+        self._next_sequence()
+        while (now := self._clock.now()) < deadline:
+            self._link.write(encode(Message(Kind.HELLO, self._sequence)))
+            while message := self._receive(min(deadline, now + HELLO_RETRY_S)):
+                if (message.kind, message.sequence) == (Kind.GREETING, self._sequence):
+                    return Greeting(int.from_bytes(message.data, "little"))
+                if message.kind == Kind.BOOTED:
+                    break
+        raise MoteSilent(f"the mote did not answer within {timeout_s:g} s")
+
+    def arm(
+        self, call: Call, repeat: int = 1, seed: int = 0, inverted_marker: bool = False
+    ) -> None:
+        """Returns once the mote has turned its UART off and waits for the trigger."""
+        self._request(pack_run(call, repeat, seed, True, inverted_marker))
+        self._clock.sleep(UART_OFF_S)
+
+    def start(self, call: Call, repeat: int = 1, seed: int = 0) -> None:
+        """The mote runs the call at once."""
+        self._request(pack_run(call, repeat, seed, False, False))
+
+    def collect(self, timeout_s: float) -> Reply:
+        return unpack_result(self._await(Kind.RESULT, timeout_s))
+
+    def execute(self, call: Call, repeat: int = 1, seed: int = 0, timeout_s: float = 600) -> Reply:
+        self.start(call, repeat, seed)
+        return self.collect(timeout_s)
+
+    def _next_sequence(self) -> None:
+        self._sequence = self._sequence % 255 + 1
+
+    def _request(self, data: bytes) -> None:
+        self._next_sequence()
+        self._link.write(encode(Message(Kind.RUN, self._sequence, data)))
+        self._await(Kind.READY, PREPARE_S)
+
+    def _await(self, kind: Kind, timeout_s: float) -> bytes:
+        deadline = self._clock.now() + timeout_s
+        self._decoder.damaged = 0
+        while message := self._receive(deadline):
+            if message.kind == Kind.BOOTED:
+                raise MoteReset("the mote reset during the job; check its supply")
+            if message.sequence != self._sequence:
+                continue
+            if message.kind == Kind.REFUSED:
+                reason = REFUSALS.get(int.from_bytes(message.data, "little"), "no reason given")
+                raise Refused(f"the mote refused the job: {reason}")
+            if message.kind == kind:
+                return message.data
+        if self._decoder.damaged:
+            raise GarbledFrame("the mote's answer was damaged on the serial line")
+        raise MoteSilent(f"the mote did not answer within {timeout_s:g} s")
+
+    def _receive(self, deadline: float) -> Message | None:
+        while not self._inbox:
+            left_s = deadline - self._clock.now()
+            if left_s < 1e-6:
+                return None
+            self._inbox += self._decoder.feed(self._link.read(left_s))
+        return self._inbox.popleft()
