@@ -14,7 +14,7 @@ bool mb_equal(const uint8_t *first, const uint8_t *second, uint8_t size) {
     return difference == 0;
 }
 
-bool mb_accept(const mb_message *message, const uint8_t *computed_tag) {
+bool mb_check_tag(const mb_message *message, const uint8_t *computed_tag) {
     if (mb_equal(message->tag, computed_tag, message->tag_size)) return true;
     memset(message->output, 0, message->size);
     return false;

@@ -13,7 +13,7 @@ void mb_xor_into(uint8_t *to, const uint8_t *first, const uint8_t *second, uint8
 /* Takes the same time wherever the two differ. */
 bool mb_equal(const uint8_t *first, const uint8_t *second, uint8_t size);
 /* Ends a decryption: compares the tags, and wipes the output if they differ. */
-bool mb_accept(const mb_message *message, const uint8_t *computed_tag);
+bool mb_check_tag(const mb_message *message, const uint8_t *computed_tag);
 
 #ifdef MB_CIPHER_BYTES
 void mb_xor_block(uint8_t *to, const uint8_t *from);

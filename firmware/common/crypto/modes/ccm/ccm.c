@@ -52,5 +52,5 @@ bool mb_aead_decrypt(const mb_key *key, const mb_message *message) {
     mb_block tag;
     xor_stream(key, message);
     make_tag(key, message, message->output, tag);
-    return mb_accept(message, tag);
+    return mb_check_tag(message, tag);
 }

@@ -62,7 +62,7 @@ void mb_aead_encrypt(const mb_key *key, const mb_message *message) {
 bool mb_aead_decrypt(const mb_key *key, const mb_message *message) {
     mb_block tag;
     make_tag(key, message, message->input, tag);
-    if (!mb_accept(message, tag)) return false;
+    if (!mb_check_tag(message, tag)) return false;
     xor_stream(key, message);
     return true;
 }

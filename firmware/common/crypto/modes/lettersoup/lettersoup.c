@@ -51,7 +51,7 @@ bool mb_aead_decrypt(const mb_key *key, const mb_message *message) {
     mb_block seed, tag;
     make_seed(key, message, seed);
     make_tag(key, message, seed, message->input, tag);
-    if (!mb_accept(message, tag)) return false;
+    if (!mb_check_tag(message, tag)) return false;
     xor_stream(key, message, seed);
     return true;
 }

@@ -76,5 +76,5 @@ void mb_aead_encrypt(const mb_key *key, const mb_message *message) {
 bool mb_aead_decrypt(const mb_key *key, const mb_message *message) {
     mb_block tag;
     process(key, message, true, tag);
-    return mb_accept(message, tag);
+    return mb_check_tag(message, tag);
 }
