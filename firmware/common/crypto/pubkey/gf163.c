@@ -23,6 +23,7 @@ void mb_gf163_add(mb_gf163 sum, const mb_gf163 a, const mb_gf163 b) {
 }
 
 void mb_gf163_tabulate(mb_gf163_factor *factor, const mb_gf163 b) {
+    // cppcheck-suppress ctuuninitvar ; only its address is taken
     mb_gf163 *multiple = factor->multiple;
     memset(multiple[0], 0, sizeof(mb_gf163));
     memcpy(multiple[1], b, sizeof(mb_gf163));

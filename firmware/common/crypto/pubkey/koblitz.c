@@ -107,6 +107,7 @@ static void evaluate(projective *result, const mb_limb *scalar, const mb_tnaf_wi
     int8_t digits[MB_TNAF_MAX_DIGITS];
     uint8_t left = mb_tnaf_expand(digits, scalar, window) - 1;
     projective spare; /* squaring cannot work in place, so the sum alternates, ending in `result` */
+    // cppcheck-suppress uninitvar ; only its address is taken
     projective *sum = left & 1 ? &spare : result;
     mb_point term;
     look_up(&term, digits[left], odd_multiples);
