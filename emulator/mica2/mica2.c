@@ -1,16 +1,19 @@
 /* The Mica2 with an MTS300 sensor board: what is wired to which pin. */
+#include "mica2/at45db.h"
 #include "mica2/cc1000.h"
 
-/* clang-format off */
-enum { LEDS = 0x07, BATTERY_MONITOR = 0x20, CHP_OUT = 0x40 };                 /* port A */
-enum { I2C_LINES = 0x03, PALE = 0x10, PCLK = 0x40, PDATA = 0x80 };            /* port D */
-enum { UART_RX = 0x01, LIGHT_POWER = 0x20, TEMPERATURE_POWER = 0x40 };        /* port E */
+/* Masks of ports A, D and E. */
+enum { LEDS = 0x07, FLASH_SELECT = 0x08, BATTERY_MONITOR = 0x20, CHP_OUT = 0x40 };
+enum { I2C_LINES = 0x03, FROM_FLASH = 0x04, TO_FLASH = 0x08, FLASH_CLOCK = 0x20 };
+enum { PALE = 0x10, PCLK = 0x40, PDATA = 0x80 };
+enum { UART_RX = 0x01, LIGHT_POWER = 0x20, TEMPERATURE_POWER = 0x40 };
+
 enum { RSSI_CHANNEL = 0, SENSOR_CHANNEL = 1, BATTERY_CHANNEL = 7 };
-/* clang-format on */
 
 typedef struct {
     Cc1000 radio;
     Avr avr;
+    At45db flash;
     Device *leds, *sensors;
     double led_amperes, sensor_amperes;
     double light_share, temperature_share, battery_reference_v;
@@ -22,16 +25,27 @@ static uint8_t powered_sensors(const Avr *avr) {
     return avr->data[DDRE] & avr->data[PORTE] & (LIGHT_POWER | TEMPERATURE_POWER);
 }
 
+static void update_flash(void *context) {
+    Mica2 *board = context;
+    Avr *avr = &board->avr;
+    uint8_t levels = avr->data[PIND];
+    bool selected = avr->data[DDRA] & ~avr->data[PINA] & FLASH_SELECT;
+    at45db_pins(&board->flash, selected, levels & FLASH_CLOCK, levels & TO_FLASH);
+    avr_drive(avr, PORT_D, FROM_FLASH, board->flash.data_out);
+}
+
 static void port_changed(void *context, unsigned port, uint8_t levels) {
     Mica2 *board = context;
     Avr *avr = &board->avr;
     if (port == PORT_A) {
         int lit = __builtin_popcount(avr->data[DDRA] & ~levels & LEDS);
         node_draw(avr->node, board->leds, lit * board->led_amperes);
+        update_flash(board);
     } else if (port == PORT_D) {
         cc1000_configure(&board->radio, levels & PALE, levels & PCLK, levels & PDATA);
         avr_drive(avr, PORT_D, PDATA, board->radio.data_out);
         avr_drive(avr, PORT_A, CHP_OUT, cc1000_locked(&board->radio));
+        if (board->flash.selected) update_flash(board);
     } else if (port == PORT_E) {
         node_draw(avr->node, board->sensors, powered_sensors(avr) ? board->sensor_amperes : 0);
     }
@@ -54,6 +68,7 @@ static void create(Node *node) {
     Avr *avr = &board->avr;
     avr_create(avr, node, &wiring, board);
     cc1000_create(&board->radio, avr);
+    at45db_create(&board->flash, node, update_flash);
     board->leds = node_add_device(node, "leds");
     board->sensors = node_add_device(node, "sensors");
     board->led_amperes = 1e-3 * parameter(node, "leds.each_ma");
@@ -67,11 +82,19 @@ static void create(Node *node) {
 
 static void reset(Node *node, bool power_on) {
     Mica2 *board = node->state;
-    if (power_on) cc1000_power_on(&board->radio);
+    if (power_on) {
+        cc1000_power_on(&board->radio);
+        at45db_power_on(&board->flash);
+    }
     avr_reset(&board->avr, power_on ? PORF : EXTRF);
 }
 
-static void destroy(Node *node) { avr_destroy(avr_of(node)); }
+static void destroy(Node *node) {
+    Mica2 *board = node->state;
+    avr_destroy(&board->avr);
+    at45db_destroy(&board->flash);
+}
+
 static void power_off(Node *node) { avr_power_off(avr_of(node)); }
 static void execute(Node *node) { avr_execute(avr_of(node)); }
 static void pins_driven(Node *node) { avr_update_ports(avr_of(node)); }

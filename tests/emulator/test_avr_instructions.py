@@ -35,8 +35,18 @@ def state_of(node):
 
 
 def test_the_programs_use_every_instruction():
-    listing = subprocess.check_output(["avr-objdump", "-d", image_for(0), image_for(1)], text=True)
+    listing = subprocess.check_output(["avr-objdump", "-d", *map(image_for, SEEDS)], text=True)
     assert set(MNEMONICS.split()) <= set(re.findall(r"\t([a-z]+)\b(?! [0-9a-f]{2} )", listing))
+
+
+def test_a_skip_passes_over_one_word_of_adiw():
+    """simavr 1.6 skips two here, so the random programs leave this case out."""
+    source = "cpse r0, r0\n adiw r24, 15\n ldi r16, 1\n break"
+    with Network() as network:
+        node = network.add(avr_program(source, "-nostdlib", language="assembler"), MICA2)
+        network.run(1)
+        state = state_of(node)
+    assert (state.registers[24], state.registers[16], state.cycles) == (0, 1, 4)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

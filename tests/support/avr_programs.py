@@ -9,14 +9,19 @@ FLAGS = "sec clc sez clz sen cln sev clv ses cls seh clh set clt sei cli"
 EDGES = [0, 1, 0x0F, 0x10, 0x7F, 0x80, 0x81, 0xFE, 0xFF]
 PLAIN_IO = 0x1D  # EEDR, which is memory as long as the EEPROM is not used
 
+
+def _each(mnemonics, operands):
+    return [f"{mnemonic} {operands}" for mnemonic in mnemonics.split()]
+
+
 # {d} is written, {r} is read, {h} and {g} are from r16 on, {m} and {n} are r16 to r23.
 SINGLES = [
-    *(f"{op} r{{d}}, r{{r}}" for op in ["add", "adc", "sub", "sbc", "and", "or", "eor", "mov", "cp", "cpc", "cpse", "mul"]),
-    *(f"{op} r{{h}}, {{k}}" for op in ["ldi", "ldi", "subi", "sbci", "andi", "ori", "cpi"]),
-    *(f"{op} r{{d}}" for op in ["com", "neg", "swap", "inc", "dec", "asr", "lsr", "ror", "lsl", "rol", "push", "pop"]),
-    *(f"{op} r{{m}}, r{{n}}" for op in ["mulsu", "fmul", "fmuls", "fmulsu"]),
-    *(f"{op} r{{d}}, {{bit}}" for op in ["bst", "bld", "sbrc", "sbrs"]),
-    *(f"{op} {PLAIN_IO}, {{bit}}" for op in ["sbi", "cbi", "sbic", "sbis"]),
+    *_each("add adc sub sbc and or eor mov cp cpc cpse mul", "r{d}, r{r}"),
+    *_each("ldi ldi subi sbci andi ori cpi", "r{h}, {k}"),
+    *_each("com neg swap inc dec asr lsr ror lsl rol push pop", "r{d}"),
+    *_each("mulsu fmul fmuls fmulsu", "r{m}, r{n}"),
+    *_each("bst bld sbrc sbrs", "r{d}, {bit}"),
+    *_each("sbi cbi sbic sbis", f"{PLAIN_IO}, {{bit}}"),
     *("ld r{low}, {pointer}", "ld r{low}, {pointer}+", "ld r{low}, -{pointer}"),
     *("st {pointer}, r{low}", "st {pointer}+, r{low}", "st -{pointer}, r{low}"),
     *("ldd r{low}, {base}+{offset}", "std {base}+{offset}, r{r}"),

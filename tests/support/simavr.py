@@ -46,7 +46,9 @@ def avr_program(source: str, *flags: str, language: str = "c") -> Path:
 
 def peer() -> Path:
     source = Path(__file__).with_name("simavr_peer.c").read_text()
-    return _compiled(["cc", "-O2", "-x", "c", "-", "-l:libsimavr.a", "-lelf"], source, "peer")
+    return _compiled(
+        ["cc", "-O2", "-x", "c", "-", "-l:libsimavr.a", "-l:libelf.so.1"], source, "peer"
+    )
 
 
 def run_on_simavr(image: Path, trace: bool = False) -> PeerRun:

@@ -1,7 +1,8 @@
 """Runs firmware images on emulated motes, and gives their supply current and pin changes."""
 
+from motebench.emulator.bursts import Burst
 from motebench.emulator.errors import EmulationError
-from motebench.emulator.medium import MAX_NODES, Burst, Medium
+from motebench.emulator.medium import MAX_NODES, Medium
 from motebench.emulator.network import Network
 from motebench.emulator.node import Node, Trace
 

@@ -1,14 +1,9 @@
 """Turns an ELF file into the contents of flash, and finds names in it."""
 
 import functools
-import io
 import struct
 from dataclasses import dataclass
 from pathlib import Path
-
-from elftools.common.exceptions import ELFError
-from elftools.elf.constants import SH_FLAGS
-from elftools.elf.elffile import ELFFile
 
 from motebench.boards import Board
 from motebench.emulator.errors import EmulationError
@@ -30,7 +25,7 @@ ADDRESS_SYMBOLS = (
 class MemoryMap:
     """Addresses as the linker gives them."""
 
-    machines: tuple[str | int, ...]
+    machines: tuple[int, ...]  # e_machine: the official number, and that of old toolchains
     flash: range
     ram: range
     eeprom: range = range(0)
@@ -39,14 +34,14 @@ class MemoryMap:
 
 MEMORY_MAPS = {
     "atmega128": MemoryMap(
-        machines=("EM_AVR", 0x1057),
+        machines=(83, 0x1057),
         flash=range(0x20000),
         ram=range(0x800100, 0x801100),
         eeprom=range(0x810000, 0x811000),
         ignored=range(0x820000, 0x860000),
     ),
     "msp430f1611": MemoryMap(
-        machines=("EM_MSP430", 0x1059), flash=range(0x10000), ram=range(0x1100, 0x3900)
+        machines=(105, 0x1059), flash=range(0x10000), ram=range(0x1100, 0x3900)
     ),
 }
 
@@ -106,19 +101,26 @@ def load_image(path: Path, board: Board) -> Image:
         raise EmulationError(f"cannot read {path}: {error.strerror}") from None
     except EmulationError as error:
         raise EmulationError(f"{path}: {error}") from None
-    except (ELFError, ValueError, OverflowError, struct.error, IndexError) as error:
+    except (ValueError, OverflowError, struct.error, IndexError) as error:
         raise EmulationError(f"{path} is not a whole ELF file: {error}") from None
 
 
 @functools.lru_cache(maxsize=32)
 def _parse(content: bytes, cpu: str) -> Image:
-    elf, memory = ELFFile(io.BytesIO(content)), MEMORY_MAPS[cpu]
-    if elf["e_machine"] not in memory.machines or elf.elfclass != 32 or not elf.little_endian:
-        raise EmulationError(f"it is built for {elf['e_machine']}, not for the {cpu}")
-    if elf["e_type"] != "ET_EXEC":
+    if not content.startswith(b"\x7fELF"):
+        raise EmulationError("it is not an ELF file")
+    memory = MEMORY_MAPS[cpu]
+    form, kind, machine, *tables = struct.unpack("<4x2s10x2H8x2I8xH2xH2x", _slice(content, 0, 52))
+    if form != _LITTLE_ENDIAN_32 or machine not in memory.machines:
+        owners = [name for name, other in MEMORY_MAPS.items() if machine in other.machines]
+        other = f"the {owners[0]}" if owners and owners[0] != cpu else "another processor"
+        raise EmulationError(f"it is built for {other}, not for the {cpu}")
+    if kind != _EXECUTABLE:
         raise EmulationError("it has not been linked into a program")
-    sections = [_Section(*row) for row in _rows(content, "<10I", elf["e_shoff"], elf["e_shnum"])]
-    segments = _segments(content, elf, sections)
+    segment_offset, section_offset, segment_count, section_count = tables
+    sections = [_Section(*row) for row in _rows(content, "<10I", section_offset, section_count)]
+    loads = [r for r in _rows(content, "<8I", segment_offset, segment_count) if r[0] == _LOAD]
+    segments = _segments(content, loads, sections)
     flash, eeprom = bytearray(), bytearray()
     for segment in segments:
         _place(segment, memory, flash, eeprom)
@@ -143,7 +145,9 @@ class _Section:
     entry_size: int
 
 
-_SYMBOL_TABLE, _NO_BITS, _LOAD = 2, 8, 1
+_LITTLE_ENDIAN_32 = b"\x01\x01"
+_EXECUTABLE, _LOAD, _SYMBOL_TABLE, _NO_BITS = 2, 1, 2, 8
+_ALLOCATED, _INSTRUCTIONS = 2, 4
 
 
 def _slice(content: bytes, offset: int, size: int) -> bytes:
@@ -153,23 +157,22 @@ def _slice(content: bytes, offset: int, size: int) -> bytes:
 
 
 def _rows(content: bytes, layout: str, offset: int, count: int) -> list[tuple[int, ...]]:
-    """Tables are unpacked whole: pyelftools takes 50 ms over the symbols of one image."""
+    """Tables are unpacked whole: pyelftools would take longer than most emulations do."""
     size = count * struct.calcsize(layout)
     return list(struct.iter_unpack(layout, _slice(content, offset, size)))
 
 
-def _segments(content: bytes, elf: ELFFile, sections: list[_Section]) -> tuple[Segment, ...]:
+def _segments(
+    content: bytes, loads: list[tuple[int, ...]], sections: list[_Section]
+) -> tuple[Segment, ...]:
     """What a programmer writes: sections, since a segment can also hold the file's headers."""
-    loads = [
-        row for row in _rows(content, "<8I", elf["e_phoff"], elf["e_phnum"]) if row[0] == _LOAD
-    ]
     if len(loads) > 64 or len(sections) > 4096:
         raise ValueError("it has too many sections")
     if not sections:
         return tuple(Segment(r[2], r[3], _slice(content, r[1], r[4])) for r in loads if r[4])
     found = []
     for section in sections:
-        if section.flags & SH_FLAGS.SHF_ALLOC and section.kind != _NO_BITS and section.size:
+        if section.flags & _ALLOCATED and section.kind != _NO_BITS and section.size:
             if section.size > 1 << 17:
                 raise EmulationError(f"a section of {section.size} bytes does not fit in flash")
             shifts = (r[3] - r[1] for r in loads if r[1] <= section.offset < r[1] + r[4])
@@ -192,7 +195,7 @@ def _place(segment: Segment, memory: MemoryMap, flash: bytearray, eeprom: bytear
 
 
 def _static_end(sections: list[_Section], memory: MemoryMap) -> int:
-    in_ram = [s for s in sections if s.flags & SH_FLAGS.SHF_ALLOC and s.address in memory.ram]
+    in_ram = [s for s in sections if s.flags & _ALLOCATED and s.address in memory.ram]
     end = max((s.address + s.size for s in in_ram if s.size), default=memory.ram.start)
     if end > memory.ram.stop:
         raise EmulationError(
@@ -212,6 +215,6 @@ def _symbols(content: bytes, sections: list[_Section]) -> dict[str, Symbol]:
     ):
         name = names[start : start + 256].partition(b"\0")[0].decode(errors="replace")
         if name and 0 < index < len(sections):
-            is_code = bool(sections[index].flags & SH_FLAGS.SHF_EXECINSTR)
+            is_code = bool(sections[index].flags & _INSTRUCTIONS)
             symbols[name] = Symbol(name, address, size, is_code)
     return symbols

@@ -2,42 +2,21 @@
 
 import math
 import struct
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from motebench.errors import MotebenchError
+
+# Importing numpy takes as long as emulating a large network, so it waits until it is needed.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 MAX_NODES = 2048
 OPEN_GAIN_DB = -60.0  # between any two nodes of a network without a medium
 WEAKEST_GAIN_DB = -125.0  # weaker links lie far under the noise at any power, and are dropped
-LINK = np.dtype([("receiver", "u4"), ("gain_db", "f4")])
-
-
-@dataclass(frozen=True)
-class Burst:
-    """One unbroken transmission at one power."""
-
-    start_s: float
-    end_s: float
-    frequency_hz: float
-    power_dbm: float
-    node: int  # the sender's index in the network
-    data: bytes  # as on air, from the preamble on
-
-    @property
-    def radiated_j(self) -> float:
-        return 1e-3 * math.pow(10, self.power_dbm / 10) * (self.end_s - self.start_s)
-
-
-def unpack_bursts(log: bytes) -> Iterator[Burst]:
-    header, offset = struct.Struct("4d2I"), 0
-    while offset < len(log):
-        start_s, end_s, frequency_hz, power_dbm, node, size = header.unpack_from(log, offset)
-        offset += header.size + size
-        yield Burst(start_s, end_s, frequency_hz, power_dbm, node, log[offset - size : offset])
+LINK = struct.Struct("If")  # the receiver, and the gain in dB
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +27,7 @@ class Medium:
     twice `fading_time_s`.
     """
 
-    gain_db: NDArray[np.float64]  # [sender, receiver]; -inf where there is no link
+    gain_db: "NDArray[np.float64]"  # [sender, receiver]; -inf where there is no link
     fading_db: float = 0.0
     fading_time_s: float = 10.0
 
@@ -69,6 +48,8 @@ class Medium:
         seed: int = 0,
     ) -> "Medium":
         """Log-distance path loss, with normal shadowing that is the same both ways."""
+        import numpy as np
+
         _check_size(len(positions_m))
         _check_range("exponent", exponent, 1, 10)
         _check_range("loss_at_1m_db", loss_at_1m_db, 0, 200)
@@ -99,6 +80,8 @@ class Medium:
         fading_time_s: float = 10.0,
     ) -> "Medium":
         """Path loss by (sender, receiver). A link listed one way only is the same both ways."""
+        import numpy as np
+
         _check_size(count)
         gain_db = np.full((count, count), -np.inf)
         for (sender, receiver), loss in loss_db.items():
@@ -114,15 +97,15 @@ class Medium:
     def __len__(self) -> int:
         return len(self.gain_db)
 
-    def links_from(self, sender: int) -> NDArray[np.void]:
+    def links_from(self, sender: int) -> bytes:
         gains = self.gain_db[sender]
-        (receivers,) = np.nonzero(gains >= WEAKEST_GAIN_DB - 2 * self.fading_db)
-        links = np.empty(len(receivers), LINK)
-        links["receiver"], links["gain_db"] = receivers, gains[receivers]
-        return links
+        (receivers,) = (gains >= WEAKEST_GAIN_DB - 2 * self.fading_db).nonzero()
+        return b"".join(map(LINK.pack, receivers.tolist(), gains[receivers].tolist()))
 
     def unreachable(self, max_loss_db: float, root: int = 0) -> list[int]:
         """The nodes with no path to `root` over links that are this good in both directions."""
+        import numpy as np
+
         usable = np.minimum(self.gain_db, self.gain_db.T) >= -max_loss_db
         reached = frontier = np.arange(len(self)) == root
         while frontier.any():

@@ -5,13 +5,12 @@ import weakref
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from motebench.boards import Board
+from motebench.emulator.bursts import Burst, unpack_bursts
 from motebench.emulator.errors import EmulationError
 from motebench.emulator.image import Image, load_image
 from motebench.emulator.library import library
-from motebench.emulator.medium import LINK, MAX_NODES, OPEN_GAIN_DB, Burst, Medium, unpack_bursts
+from motebench.emulator.medium import LINK, MAX_NODES, OPEN_GAIN_DB, Medium
 from motebench.emulator.node import Node
 
 MAX_SECONDS = 60 * 86400
@@ -57,7 +56,7 @@ class Network:
         image = load_image(Path(elf), board)
         program, flash = self._program(image, board), image.flash_for(node_id)
         links = self._links(index)
-        count = len(links) // LINK.itemsize
+        count = len(links) // LINK.size
         handle = library().mb_node_create(self._handle, program, flash, start, links, count)
         self.nodes.append(Node(handle, index, Path(elf), image, board))
         self._raise_failure()
@@ -99,10 +98,10 @@ class Network:
 
     def _links(self, sender: int) -> bytes:
         if self.medium:
-            return self.medium.links_from(sender).tobytes()
+            return self.medium.links_from(sender)
         for node in self.nodes:
             library().mb_link(node.handle, sender, OPEN_GAIN_DB)
-        return np.array([(node.index, OPEN_GAIN_DB) for node in self.nodes], LINK).tobytes()
+        return b"".join(LINK.pack(node.index, OPEN_GAIN_DB) for node in self.nodes)
 
     def _program(self, image: Image, board: Board) -> int:
         for known_image, known_board, known in self._programs:

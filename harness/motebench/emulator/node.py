@@ -4,9 +4,7 @@ import ctypes
 import itertools
 from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from motebench.boards import Board
 from motebench.emulator.errors import EmulationError
@@ -14,18 +12,22 @@ from motebench.emulator.image import Image
 from motebench.emulator.library import library
 from motebench.errors import unknown
 
-EDGE = np.dtype([("time_s", "f8"), ("cycles", "i8"), ("level", "u8")])
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+EDGE = [("time_s", "f8"), ("cycles", "i8"), ("level", "u8")]
 
 
 @dataclass(frozen=True)
 class Trace:
     """`current_a[i]` holds from `times_s[i]`. The first step is at the start of the trace."""
 
-    times_s: NDArray[np.float64]
-    current_a: NDArray[np.float64]
-    edge_times_s: NDArray[np.float64]
-    edge_levels: NDArray[np.bool_]
-    edge_cycles: NDArray[np.int64]  # active cycles at each edge of the pin
+    times_s: "NDArray[np.float64]"
+    current_a: "NDArray[np.float64]"
+    edge_times_s: "NDArray[np.float64]"
+    edge_levels: "NDArray[np.bool_]"
+    edge_cycles: "NDArray[np.int64]"  # active cycles at each edge of the pin
 
 
 class Node:
@@ -84,6 +86,8 @@ class Node:
 
     def take_trace(self) -> Trace:
         """Drains what was recorded since the last call."""
+        import numpy as np
+
         if self._traced_pin is None:
             raise EmulationError("no trace has been started")
         steps = np.frombuffer(library().mb_steps(self.handle).contents.drain()).reshape(-1, 2)
