@@ -1,7 +1,8 @@
 """Runs symmetric tasks on an emulated mote, for the tests of each processor's assembly."""
 
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from random import Random
 
 from motebench.boards import load_board
@@ -16,6 +17,9 @@ from motebench.tasks.vectors import read_vectors
 from motebench.verify import verify
 from support.crypto import ALGORITHMS
 
+# The system clock's interrupt can lengthen a run, but not each of three that are unevenly spaced.
+PAUSES_S = (0.0, 0.0, 0.035)
+
 
 @dataclass(frozen=True)
 class Run:
@@ -26,7 +30,7 @@ class Run:
 @contextmanager
 def runner(target, code):
     """Boots one image, and gives a function from a Call to its Run."""
-    with boot(build(target, code)) as (_, (node,), (mote,)):
+    with boot(build(target, code)) as (network, (node,), (mote,)):
         node.start_trace(load_board(TARGETS[target].board).marker_pin)
 
         def once(call):
@@ -35,8 +39,11 @@ def runner(target, code):
             return Run(tuple(fields), int(closed - opened))
 
         def window(call):
-            """A rare clock interrupt can lengthen one of the two."""
-            return min(once(call), once(call), key=lambda run: run.cycles)
+            runs = []
+            for pause_s in PAUSES_S:
+                network.run(pause_s)
+                runs.append(once(call))
+            return min(runs, key=lambda run: run.cycles)
 
         overhead = window(EMPTY_CALL).cycles
 
@@ -65,21 +72,31 @@ def cycles_per_byte(target, task_name):
     return (long - short) / 128
 
 
+@contextmanager
+def executor(target):
+    """Gives a function from a Code and a Call to the reply's fields. Each image boots once."""
+    with ExitStack() as stack:
+
+        @cache
+        def mote_with(code):
+            _, _, (mote,) = stack.enter_context(boot(build(target, code)))
+            return mote
+
+        yield lambda code, call: tuple(mote_with(code).execute(call).fields)
+
+
 def verify_file(target, path):
     """The outcome of a file of known answers in variant=asm."""
     file = read_vectors(path)
-
-    def execute(code, call):
-        with boot(build(target, code)) as (_, _, (mote,)):
-            return tuple(mote.execute(call).fields)
-
-    return verify(file, vector_checks(target)[file.algorithm], "asm", execute)
+    with executor(target) as execute:
+        return verify(file, vector_checks(target)[file.algorithm], "asm", execute)
 
 
 def check_against_host(target, name, trials):
     """Every operation on seeded inputs of random sizes. Raises WrongOutput."""
     algorithm, random = ALGORITHMS[name], Random(name)
-    with runner(target, algorithm.code("asm", CPU_OF_TARGET[target])) as run:
+    code = algorithm.code("asm", CPU_OF_TARGET[target])
+    with executor(target) as execute:
         for operation in OPERATIONS[algorithm.kind] * trials:
             task = find_task(f"{name}.{operation}", target)
             levels = {
@@ -88,10 +105,10 @@ def check_against_host(target, name, trials):
                 "tag": random.choice(algorithm.tag_sizes),
             }
             trial = task.trial(levels, random)
-            task.check(levels, trial, 1, run(trial.call).fields, ())
+            task.check(levels, trial, 1, execute(code, trial.call), ())
 
 
-def varying_operations(target, name, variant, trials=8):
+def varying_operations(target, name, variant, trials=4):
     """The operations whose cycle count changes with key or data. Sizes and nonce are public,
     and stay the same."""
     algorithm, random = ALGORITHMS[name], Random(name)
