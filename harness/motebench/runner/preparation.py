@@ -45,6 +45,7 @@ class Prepared:
     omitted: list[OmittedEntry]
     images: dict[tuple[str, Code], Image]
     boards: dict[str, Board]  # by target
+    bare: dict[str, Code]  # by target: what the empty task runs in
 
     @property
     def first_captures(self) -> int:
@@ -56,7 +57,7 @@ class Prepared:
 
     def manifest(self, seed: int, instruments: dict[str, str]) -> Manifest:
         loaded, testbed = self.loaded, self.testbed
-        bare = {target: i.sha256 for (target, code), i in self.images.items() if code == Code()}
+        bare = {target: self.images[target, code].sha256 for target, code in self.bare.items()}
         return Manifest(
             motebench_version=version("motebench"),
             name=loaded.name,
@@ -82,11 +83,18 @@ def prepare(loaded: LoadedExperiment, testbed: Testbed, progress: Progress) -> P
     targets = dict.fromkeys(point.task.target for point in expansion.points)
     boards = {target: testbed.board_of(target) for target in targets}
     computing = {point.task.target for point in expansion.points if point.task.computes}
-    empties = [Point(EmptyTask(target), {}, Code()) for target in targets if target in computing]
-    wanted = [(target, Code()) for target in targets]
-    wanted += [(point.task.target, point.code) for point in expansion.points]
-    images = _build_all(list(dict.fromkeys(wanted)), testbed, progress)
-    return Prepared(loaded, testbed, empties + expansion.points, expansion.omitted, images, boards)
+    wanted = [(point.task.target, point.code) for point in expansion.points]
+    bare = {t: dict(wanted)[t] if _is_ready_made(testbed, t) else Code() for t in targets}
+    empties = [Point(EmptyTask(t), {}, code) for t, code in bare.items() if t in computing]
+    images = _build_all(list(dict.fromkeys([*bare.items(), *wanted])), testbed, progress)
+    points = empties + expansion.points
+    return Prepared(loaded, testbed, points, expansion.omitted, images, boards, bare)
+
+
+def _is_ready_made(testbed: Testbed, target: str) -> bool:
+    """The user names one image, and gives no way to build a bare one."""
+    options = testbed.build_options(target)
+    return options.image is not None and not options.command
 
 
 def _build_all(
@@ -95,7 +103,7 @@ def _build_all(
     images = {}
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        built = pool.map(lambda key: build(*key, testbed.build_options(key[0])), wanted)
+        built = pool.map(lambda key: build(key[0], key[1], testbed.build_options(key[0])), wanted)
         progress("Building", 0, len(wanted))
         for key, image in zip(wanted, built, strict=True):
             images[key] = image
@@ -129,6 +137,6 @@ def _image_entry(code: Code, image: Image) -> ImageEntry:
         runtime=image.runtime,
         rom_bytes=image.rom_bytes,
         ram_bytes=image.ram_bytes,
-        compilers=image.compilers,
+        compilers=dict(image.compilers),
         flags=list(image.flags),
     )

@@ -17,6 +17,9 @@ _Mishap = tuple[float, Callable[[], None]]
 class EmulatedWires:
     """A `Clock` and `Wires`. Time starts again from 0 at each `load`."""
 
+    _armed_mishap: _Mishap | None  # waits for the trigger
+    _mishap: _Mishap | None
+
     def __init__(self) -> None:
         self.network = Network()
         self.nodes: list[Node] = []
@@ -90,8 +93,7 @@ class EmulatedWires:
         return float(charges.sum()), float((charges * amperes).sum())
 
     def _forget(self) -> None:
-        self._armed_mishap: _Mishap | None = None
-        self._mishap: _Mishap | None = None
+        self._armed_mishap = self._mishap = None
         self._times, self._amperes = np.array([-1e6]), np.zeros(1)
         self._edges, self._levels = np.empty(0), np.empty(0, bool)
         self._cycles = np.empty(0, np.int64)
