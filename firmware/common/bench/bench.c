@@ -158,8 +158,7 @@ void mb_close_window(void) {
     window_is_open = false;
 }
 
-void mb_compute(void) {
-    void (*run)(void) = compute_task->run;
+void mb_repeat(void (*run)(void)) {
     uint16_t left = mb_job.repeat;
     mb_open_window();
     do {
@@ -168,6 +167,8 @@ void mb_compute(void) {
     } while (--left);
     mb_close_window();
 }
+
+void mb_compute(void) { mb_repeat(compute_task->run); }
 
 void mb_reply(mb_fields *output) {
     uint16_t stack = stack_depth();

@@ -43,6 +43,8 @@ void mb_allow_cancel(void);
 /* True for the empty task and for those of mb_tasks. */
 bool mb_job_computes(void);
 void mb_compute(void);
+/* The window and loop of mb_compute(), for a system task that is as brief. */
+void mb_repeat(void (*run)(void));
 /* Both are safe in an interrupt. Closing a window that is not open does nothing. */
 void mb_open_window(void);
 void mb_close_window(void);

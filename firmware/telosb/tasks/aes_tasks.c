@@ -1,5 +1,5 @@
 /* The CC2420's stand-alone AES, with the fields of cipher_tasks.c. The chip cannot decrypt. */
-#include "drivers/cc2420.h"
+#include "drivers/mb_cc2420.h"
 #include "radio_loan.h"
 #include "task.h"
 

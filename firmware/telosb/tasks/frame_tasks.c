@@ -4,7 +4,7 @@
  * catch: (a frame's first bytes) -> (the first frame heard that starts so), or nothing */
 #include <string.h>
 
-#include "drivers/cc2420.h"
+#include "drivers/mb_cc2420.h"
 #include "frame_engine.h"
 #include "radio_loan.h"
 #include "task.h"

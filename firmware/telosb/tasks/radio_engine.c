@@ -1,7 +1,7 @@
 /* The CC2420's in-line CCM (SWRS041B, chapter 21). The strobe that sends a frame also seals it. */
 #include <string.h>
 
-#include "drivers/cc2420.h"
+#include "drivers/mb_cc2420.h"
 #include "frame_engine.h"
 
 enum { MODE_CCM = 3, TAG_SHIFT = 2 };

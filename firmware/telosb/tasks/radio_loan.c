@@ -1,7 +1,7 @@
 #include "radio_loan.h"
 
-#include "drivers/cc2420.h"
-#include "drivers/spi.h"
+#include "drivers/mb_cc2420.h"
+#include "drivers/mb_spi.h"
 
 static bool was_powered;
 

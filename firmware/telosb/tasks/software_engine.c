@@ -1,5 +1,5 @@
 #include "crypto_mode.h"
-#include "drivers/cc2420.h"
+#include "drivers/mb_cc2420.h"
 #include "frame_engine.h"
 
 static mb_key expanded_key;

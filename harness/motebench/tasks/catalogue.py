@@ -16,6 +16,7 @@ FAMILIES = (
     "symmetric",
     "tinysec",
     "key_exchange",
+    "hardware_aes",
 )
 
 

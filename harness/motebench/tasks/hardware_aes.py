@@ -46,7 +46,7 @@ def _with_radio(code: Code, *sources: str) -> Code:
     own = tuple(BOARD / "tasks" / name for name in (*sources, "radio_loan.c"))
     return replace(
         code,
-        sources=(*code.sources, *own, BOARD / "drivers" / "cc2420.c"),
+        sources=(*code.sources, *own, BOARD / "drivers" / "mb_cc2420.c"),
         include_folders=(*code.include_folders, BOARD),
         features=code.features | {"cc2420_driver"},
     )

@@ -69,6 +69,7 @@ static void reply(const mb_contiki_job *job) {
     mb_fields output;
     output.count = 0;
     job->report(&output);
+    job->release();
     mb_reply(&output);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     /* Called first with PROCESS_EVENT_INIT, then with each event, until it returns true. */
     bool (*step)(process_event_t event);
     void (*report)(mb_fields *output);
-    void (*release)(void); /* turns off what `prepare` turned on */
+    void (*release)(void); /* turns off what `prepare` turned on; may be repeated */
 } mb_contiki_job;
 
 extern const mb_contiki_job mb_sensing_job, mb_radio_job;

@@ -69,7 +69,8 @@ static bool take_input(const mb_field *field, uint8_t count) {
 static uint8_t prepare(void) {
     static const struct broadcast_callbacks callbacks = {on_frame, on_sent};
     static bool is_open;
-    if (mb_job.task_id == MB_RADIO_TRANSMIT || mb_job.task_id > MB_RADIO_ANSWER) return MB_NO_SUCH_TASK;
+    if (mb_job.task_id == MB_RADIO_TRANSMIT || mb_job.task_id > MB_RADIO_ANSWER)
+        return MB_NO_SUCH_TASK;
     if (!take_input(mb_job.input.field, mb_job.input.count)) return MB_BAD_INPUT;
     rimeaddr_t address = {{settings.address & 0xFF, settings.address >> 8}};
     rimeaddr_set_node_addr(&address);

@@ -22,12 +22,16 @@ static uint8_t prepare(void) {
     return 0;
 }
 
+static void read_light(void) { reading = light_sensor.value(LIGHT_SENSOR_PHOTOSYNTHETIC); }
+
+/* A light reading is over in microseconds, so it is measured as a computation is. */
 static bool step(process_event_t event) {
+    if (mb_job.task_id == MB_LIGHT_READ) {
+        mb_repeat(read_light);
+        return true;
+    }
     mb_open_window();
-    if (mb_job.task_id == MB_LIGHT_READ)
-        reading = light_sensor.value(LIGHT_SENSOR_PHOTOSYNTHETIC);
-    else
-        reading = mb_job.task_id == MB_SHT11_HUMIDITY ? sht11_humidity() : sht11_temp();
+    reading = mb_job.task_id == MB_SHT11_HUMIDITY ? sht11_humidity() : sht11_temp();
     mb_close_window();
     return true;
 }

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "drivers/mcu.h"
+#include "drivers/mb_mcu.h"
 #include "sys/clock.h"
 #include "sys/etimer.h"
 #include "sys/process.h"

@@ -15,10 +15,7 @@ PROCESS_THREAD(trim_process, ev, data) {
     for (;;) {
         etimer_set(&timer, 30 * CLOCK_SECOND);
         PROCESS_WAIT_EVENT_UNTIL(etimer_expired(&timer));
-        if (uart1_active()) continue; /* it would lose bytes */
-        uint16_t saved = mb_interrupts_off();
         mb_dco_trim(MB_DCO_TARGET(F_CPU));
-        mb_interrupts_restore(saved);
     }
     PROCESS_END();
 }

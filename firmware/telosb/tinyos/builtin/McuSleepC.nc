@@ -1,4 +1,4 @@
-#include "drivers/uart.h"
+#include "drivers/mb_uart.h"
 
 /* The deepest mode that keeps the running devices clocked (TEP 112). Only the UART needs SMCLK
  * during sleep: SPI transfers block, and the timer and the ADC run from the crystal. */

@@ -1,4 +1,4 @@
-#include "drivers/spi.h"
+#include "drivers/mb_spi.h"
 
 module PlatformP {
     provides interface Init;

@@ -1,4 +1,4 @@
-#include "drivers/uart.h"
+#include "drivers/mb_uart.h"
 
 module PlatformSerialC {
     provides interface StdControl;

@@ -2,7 +2,7 @@
 #ifndef HARDWARE_H
 #define HARDWARE_H
 
-#include "drivers/mcu.h"
+#include "drivers/mb_mcu.h"
 
 #define CPU_HZ 4194304UL
 #define SMCLK_HZ (CPU_HZ / 4)

@@ -39,6 +39,6 @@ TOOLCHAIN = Toolchain(
 
 def board_support(features: frozenset[str]) -> Part:
     """A task that drives the radio brings that driver along, as it must on a stock system."""
-    drivers = ["mcu.c", "sht11.c", *([] if "cc2420_driver" in features else ["cc2420.c"])]
+    drivers = ["mb_mcu.c", "mb_sht11.c", *([] if "cc2420_driver" in features else ["mb_cc2420.c"])]
     sources = (*sorted(LIBC.glob("*.[cS]")), *(BOARD / "drivers" / name for name in drivers))
     return Part(sources, (BOARD,))

@@ -2,8 +2,8 @@
 #include "dev/button-sensor.h"
 #include "dev/light-sensor.h"
 #include "dev/sht11.h"
-#include "drivers/light.h"
-#include "drivers/sht11.h"
+#include "drivers/mb_light.h"
+#include "drivers/mb_sht11.h"
 
 enum { BUTTON = BIT7, LOCK_OUT = CLOCK_SECOND / 4 };
 enum { SHT11_PATIENCE = RTIMER_SECOND / 2 }; /* its longest conversion is 320 ms */

@@ -1,7 +1,7 @@
 #include "dev/uart1.h"
 
 #include "contiki.h"
-#include "drivers/uart.h"
+#include "drivers/mb_uart.h"
 
 static int (*input_handler)(unsigned char byte);
 static volatile bool receiving;

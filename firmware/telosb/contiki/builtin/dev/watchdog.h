@@ -2,7 +2,7 @@
 #ifndef WATCHDOG_H
 #define WATCHDOG_H
 
-#include "drivers/mcu.h"
+#include "drivers/mb_mcu.h"
 
 static inline void watchdog_periodic(void) { WDTCTL = WDT_ARST_1000; }
 

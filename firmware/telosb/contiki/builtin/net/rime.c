@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "drivers/cc2420.h"
+#include "drivers/mb_cc2420.h"
 #include "net/xmac.h"
 
 rimeaddr_t rimeaddr_node_addr;

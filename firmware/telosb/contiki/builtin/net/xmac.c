@@ -6,7 +6,7 @@
 
 #include "contiki.h"
 #include "dev/watchdog.h"
-#include "drivers/cc2420.h"
+#include "drivers/mb_cc2420.h"
 #include "net/netstack.h"
 #include "sys/energest.h"
 

@@ -1,4 +1,5 @@
 #include "contiki.h"
+#include "dev/uart1.h"
 #include "sys/energest.h"
 
 enum { TICK = RTIMER_SECOND / CLOCK_SECOND };
@@ -19,16 +20,27 @@ clock_time_t clock_time(void) {
     return now;
 }
 
-bool mb_timer_a1_interrupt(void) {
+/* The timers' work can outlast a byte on the UART, so other interrupts may nest inside it. */
+static void enter_handler(void) {
+    mb_interrupts_restore(GIE);
     energest_on(ENERGEST_TYPE_IRQ);
-    TACCTL1 &= ~CCIFG;
-    do {
-        TACCR1 += TICK;
-        if (((uint8_t)++ticks & (CLOCK_SECOND - 1)) == 0) energest_flush();
-    } while (!RTIMER_CLOCK_LT(RTIMER_NOW(), TACCR1));
-    bool wake = etimer_tick(ticks);
+}
+
+/* A nested handler cannot end the sleep, so this one does so for it. */
+static bool leave_handler(void) {
     energest_off(ENERGEST_TYPE_IRQ);
-    return wake;
+    mb_interrupts_off();
+    return process_nevents() || uart1_active();
+}
+
+bool mb_timer_a1_interrupt(void) {
+    TACCTL1 &= ~CCIFG;
+    TACCR1 += TICK;
+    clock_time_t now = ++ticks;
+    enter_handler();
+    if ((now & (CLOCK_SECOND - 1)) == 0) energest_flush();
+    etimer_tick(now);
+    return leave_handler();
 }
 
 void rtimer_schedule(rtimer_clock_t time, void (*callback)(rtimer_clock_t time)) {
@@ -40,9 +52,8 @@ void rtimer_schedule(rtimer_clock_t time, void (*callback)(rtimer_clock_t time))
 void rtimer_cancel(void) { TACCTL0 = 0; }
 
 bool mb_timer_a0_interrupt(void) {
-    energest_on(ENERGEST_TYPE_IRQ);
     rtimer_cancel();
+    enter_handler();
     rtimer_callback(TACCR0);
-    energest_off(ENERGEST_TYPE_IRQ);
-    return false;
+    return leave_handler();
 }

@@ -2,7 +2,7 @@
 #ifndef CLOCK_H
 #define CLOCK_H
 
-#include "drivers/mcu.h"
+#include "drivers/mb_mcu.h"
 
 typedef uint32_t clock_time_t;
 typedef uint16_t rtimer_clock_t;

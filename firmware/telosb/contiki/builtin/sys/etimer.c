@@ -6,10 +6,8 @@ static struct etimer *volatile pending; /* the earliest first */
 
 static bool first_is_due(clock_time_t now) { return pending && (int32_t)(now - pending->due) >= 0; }
 
-bool etimer_tick(clock_time_t now) {
-    if (!first_is_due(now)) return false;
-    process_poll(&etimer_process);
-    return true;
+void etimer_tick(clock_time_t now) {
+    if (first_is_due(now)) process_poll(&etimer_process);
 }
 
 void etimer_stop(struct etimer *timer) {

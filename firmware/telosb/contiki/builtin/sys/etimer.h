@@ -16,7 +16,7 @@ extern struct process etimer_process;
 void etimer_set(struct etimer *timer, clock_time_t interval);
 void etimer_stop(struct etimer *timer);
 static inline int etimer_expired(const struct etimer *timer) { return !timer->owner; }
-/* For the tick's interrupt. True if a timer is due. */
-bool etimer_tick(clock_time_t now);
+/* For the tick's interrupt. */
+void etimer_tick(clock_time_t now);
 
 #endif

@@ -1,4 +1,4 @@
-#include "drivers/cc2420.h"
+#include "drivers/mb_cc2420.h"
 #include "message.h"
 
 /* Powers the CC2420, and sends each frame after a back-off and a clear channel (TEP 126).
@@ -65,7 +65,7 @@ implementation {
         uint8_t busy = 0;
         uint16_t start;
         mb_cc2420_await(MB_CC2420_RSSI_VALID, MB_CC2420_RSSI_VALID);
-        atomic for (start = mb_read_timer(&TBR); mb_read_timer(&TBR) - start < CHECK;) {
+        for (start = mb_read_timer(&TBR); mb_read_timer(&TBR) - start < CHECK;) {
             if (mb_cc2420_has_frame()) return TRUE;
             if (!mb_cc2420_channel_is_clear() && ++busy == BUSY_SAMPLES) return TRUE;
         }

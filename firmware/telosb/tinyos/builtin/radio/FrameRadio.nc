@@ -8,6 +8,6 @@ interface FrameRadio {
     event void sent();
     /* A data frame for this node, or a broadcast. Returns the buffer for the next one. */
     event message_t *received(message_t *message);
-    /* Listens with interrupts off. True if anything is on the air. */
+    /* Polls the channel for a few milliseconds. True if anything is on the air. */
     command bool detectActivity();
 }

@@ -1,5 +1,5 @@
 #include "Timer.h"
-#include "drivers/light.h"
+#include "drivers/mb_light.h"
 
 /* Turns the reference on for a reading, and holds it a while in case another follows. */
 module LightP {

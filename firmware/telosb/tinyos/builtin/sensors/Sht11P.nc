@@ -1,5 +1,5 @@
 #include "Timer.h"
-#include "drivers/sht11.h"
+#include "drivers/mb_sht11.h"
 
 /* Powers the sensor for each reading, and sleeps until its data line falls. The checksum is not
  * read. Odd clients read humidity, and even ones temperature. */

@@ -1,6 +1,6 @@
-#include "mcu.h"
+#include "mb_mcu.h"
 
-#include "spi.h"
+#include "mb_spi.h"
 
 enum { FLASH_SELECT = BIT4, FLASH_HOLD = BIT7, FLASH_DEEP_POWER_DOWN = 0xB9 };
 enum { RADIO_SELECT = BIT2, LEDS = BIT4 | BIT5 | BIT6 };
@@ -64,6 +64,7 @@ void mb_dco_calibrate(uint16_t target) {
 /* A step is about 1/300 of the frequency: take one if that comes nearer. */
 void mb_dco_trim(uint16_t target) {
     int16_t excess = dco_excess(target), half_step = target >> 9;
+    if (excess > (int16_t)(target >> 5)) return; /* a missed tick adds a sixteenth */
     if (excess > half_step && DCOCTL > 0) DCOCTL--;
     if (excess < -half_step && DCOCTL < LAST_DCO_SETTING) DCOCTL++;
 }

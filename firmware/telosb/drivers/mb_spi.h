@@ -2,7 +2,7 @@
 #ifndef MB_SPI_H
 #define MB_SPI_H
 
-#include "mcu.h"
+#include "mb_mcu.h"
 
 static inline void mb_spi_start(void) {
     U0CTL = CHAR | SYNC | MM | SWRST;

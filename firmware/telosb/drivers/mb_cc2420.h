@@ -3,7 +3,7 @@
 #ifndef MB_CC2420_H
 #define MB_CC2420_H
 
-#include "mcu.h"
+#include "mb_mcu.h"
 
 enum {
     MB_CC2420_SNOP = 0x00,

@@ -2,7 +2,7 @@
 #ifndef MB_SHT11_H
 #define MB_SHT11_H
 
-#include "mcu.h"
+#include "mb_mcu.h"
 
 enum { MB_SHT11_MEASURE_TEMPERATURE = 0x03, MB_SHT11_MEASURE_HUMIDITY = 0x05 };
 enum { MB_SHT11_DATA = BIT5 }; /* on port 1; it falls when a result is ready */

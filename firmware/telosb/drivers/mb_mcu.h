@@ -43,7 +43,7 @@ void mb_pins_init(void);
 /* Leaves the M25P80 in deep power-down. The SPI must be started. */
 void mb_flash_power_down(void);
 
-/* Both use Timer B and leave it stopped. Call them with interrupts off. */
+/* Both use Timer B and leave it stopped. Calibrate with interrupts off. */
 void mb_dco_calibrate(uint16_t cycles_per_16_ticks);
 void mb_dco_trim(uint16_t cycles_per_16_ticks);
 #define MB_DCO_TARGET(hz) ((uint16_t)(((hz) + MB_CRYSTAL_HZ / 32) / (MB_CRYSTAL_HZ / 16)))

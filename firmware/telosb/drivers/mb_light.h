@@ -2,7 +2,7 @@
 #ifndef MB_LIGHT_H
 #define MB_LIGHT_H
 
-#include "mcu.h"
+#include "mb_mcu.h"
 
 /* The 1.5 V reference. It takes 17 ms to settle. */
 static inline void mb_light_reference(bool on) { ADC12CTL0 = on ? REFON : 0; }

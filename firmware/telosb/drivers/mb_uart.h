@@ -2,7 +2,7 @@
 #ifndef MB_UART_H
 #define MB_UART_H
 
-#include "mcu.h"
+#include "mb_mcu.h"
 
 #define MB_UART_BAUD 115200UL
 

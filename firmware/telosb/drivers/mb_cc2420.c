@@ -1,6 +1,6 @@
-#include "cc2420.h"
+#include "mb_cc2420.h"
 
-#include "spi.h"
+#include "mb_spi.h"
 
 enum { SELECT = BIT2, RESET = BIT6 }; /* on port 4, both active low */
 enum { MDMCTRL0 = 0x11, MDMCTRL1 = 0x12, TXCTRL = 0x15, FSCTRL = 0x18, IOCFG0 = 0x1C };

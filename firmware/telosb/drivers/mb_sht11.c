@@ -1,4 +1,4 @@
-#include "sht11.h"
+#include "mb_sht11.h"
 
 enum { CLOCK = BIT6, SUPPLY = BIT7, REFLECTED_POLYNOMIAL = 0x8C };
 
