@@ -6,7 +6,7 @@ from motebench.analysis.uncertainty import Estimate
 
 _PREFIXES = {3: "k", 0: "", -3: "m", -6: "µ", -9: "n"}
 _PREFIXED_UNITS = ("J", "C", "s", "A", "W")
-_MOST_DIGITS = 6
+_MOST_DIGITS = 5
 
 
 def prefixed(value: float, unit: str) -> tuple[str, float]:

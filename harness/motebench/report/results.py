@@ -51,6 +51,7 @@ class PointResult:
     entry: PointEntry
     rows: dict[str, Row]
     runtime: str
+    among_other_runtimes: bool  # so that the caption alone would not say which is which
 
     @cached_property
     def coordinates(self) -> dict[str, Level]:
@@ -75,7 +76,8 @@ class PointResult:
     def label(self, name: str) -> str:
         level, entry = self.level(name), self.entry
         if name == "target":
-            return f"{_TARGET_TITLES.get(entry.target, entry.target)} ({self.runtime})"
+            title = _TARGET_TITLES.get(entry.target, entry.target)
+            return f"{title} ({self.runtime})" if self.among_other_runtimes else title
         text = "–" if level is None else _LEVEL_TITLES.get((name, str(level)), str(level))
         text = entry.title if name == "task" and entry.title else text
         flagged = entry.warning and name in ("task", "algorithm", "mode")
@@ -100,8 +102,10 @@ class Results:
         rows: dict[str, dict[str, Row]] = {}
         for row in run.rows:
             rows.setdefault(row.point, {})[row.metric] = row
+        runtimes = {sha256: image.runtime for sha256, image in manifest.images.items()}
+        mixed = len(set(runtimes.values())) > 1
         self.points = [
-            PointResult(entry, rows.get(entry.id, {}), manifest.images[entry.image].runtime)
+            PointResult(entry, rows.get(entry.id, {}), runtimes[entry.image], mixed)
             for entry in manifest.points
             if "." in entry.task  # the empty task is no result
         ]

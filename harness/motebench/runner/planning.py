@@ -46,9 +46,7 @@ def window_for(meter: Meter, tick_s: float) -> float:
 
 
 def _time_once(session: Session) -> Plan:
-    stack = session.rehearse(EMPTY_CALL, 1).stack_bytes
-    duration_s = session.rehearse(session.job.trial.call, 1).duration_s
-    return replace(_plan(session, 1, duration_s), overhead_stack=stack)
+    return _plan(session, 1, session.rehearse(session.job.trial.call, 1).duration_s)
 
 
 def _time_computation(session: Session) -> Plan:
