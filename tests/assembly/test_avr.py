@@ -2,7 +2,6 @@
 
 import pytest
 
-from motebench.tasks.vectors import read_vectors
 from support.assembly import (
     check_against_host,
     cycles,
@@ -13,14 +12,13 @@ from support.assembly import (
 from support.crypto import ALGORITHMS, SYMMETRIC_FILES
 
 TARGET = "mica2-tinysec"
-FILES = [path for path in SYMMETRIC_FILES if read_vectors(path).algorithm != "tinysec-plain"]
 
 
 def test_every_algorithm_has_assembly():
     assert with_assembly(TARGET) == list(ALGORITHMS)
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SYMMETRIC_FILES, ids=lambda path: path.stem)
 def test_known_answers(path):
     outcome = verify_file(TARGET, path)
     assert outcome.failures == []
