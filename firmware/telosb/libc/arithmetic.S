@@ -23,6 +23,7 @@ function __mspabi_mpyl_hw
         mov     r12, &MPY_
         mov     r14, &OP2_
         bis     r15, r11
+        tst     r11
         jnz     1f
         mov     &RESLO_, r12            ; 16 by 16 bits, which is what most callers want
         mov     &RESHI_, r13

@@ -71,15 +71,15 @@ class FrameTask(Task):
     name = "frame.send"
     title = "One 802.15.4 frame with AES-CCM, no duty cycling"
     needs_peer = True
-    factors = (
-        Factor("payload", 24, range(MAX_PAYLOAD_BYTES + 1)),
-        Factor("security", "ae", ("none", "auth", "ae")),
-        Factor("engine", "radio", ("c", "asm", "radio")),
-        TAG,
-    )
 
     def __init__(self, target: str) -> None:
         self.target = target
+        self.factors = (
+            Factor("payload", 24, range(MAX_PAYLOAD_BYTES + 1)),
+            Factor("security", "ae", ("none", "auth", "ae")),
+            Factor("engine", "radio", (*_bundled("ccm-aes128").variants("msp430"), "radio")),
+            TAG,
+        )
 
     def code(self, levels: Levels) -> Code:
         room = MAX_FRAME_BYTES - HEADER.size - COUNTERS_BYTES - int(levels["tag"])
