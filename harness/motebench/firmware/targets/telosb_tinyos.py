@@ -1,13 +1,7 @@
 """TelosB: TinyOS 2's interfaces."""
 
-from motebench.firmware.target import TINYOS_FOLDERS, Part, Target, nesc_application
-from motebench.firmware.targets.telosb_board import (
-    BOARD,
-    RAM_BYTES,
-    ROM_BYTES,
-    TOOLCHAIN,
-    board_support,
-)
+from motebench.firmware.target import TINYOS_FOLDERS, Part, nesc_application
+from motebench.firmware.targets.telosb_board import BOARD, board_support, telosb_target
 
 BUILTIN = BOARD / "tinyos" / "builtin"
 
@@ -17,16 +11,4 @@ def runtime(features: frozenset[str]) -> Part:
     return Part(include_folders=folders) + board_support(features)
 
 
-TARGET = Target(
-    name="telosb-tinyos",
-    board="telosb",
-    cpu="msp430",
-    os_title="TinyOS",
-    clock_hz=4_194_304,
-    clock_tolerance=0.02,
-    toolchain=TOOLCHAIN,
-    rom_bytes=ROM_BYTES,
-    ram_bytes=RAM_BYTES,
-    runtime=runtime,
-    application=nesc_application(BOARD / "tinyos" / "app"),
-)
+TARGET = telosb_target("TinyOS", 4_194_304, runtime, nesc_application(BOARD / "tinyos" / "app"))
