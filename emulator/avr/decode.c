@@ -74,7 +74,7 @@ static const struct {
 #define ROW4(a, b, c, d) {4, {OP_##a, OP_##b, OP_##c, OP_##d}},
 static const struct {
     uint8_t length, operations[4];
-} SEQUENCES[] = {OPERATIONS(ROW1) PAIRS(ROW2) TRIPLES(ROW3) QUADRUPLES(ROW4)};
+} SEQUENCES[] = {EACH_SEQUENCE(ROW)};
 enum { SEQUENCE_COUNT = sizeof SEQUENCES / sizeof *SEQUENCES };
 
 unsigned avr_operation(unsigned handler) { return SEQUENCES[handler].operations[0]; }
@@ -149,7 +149,7 @@ static bool starts_at(const Buffer *flash, const Code *code, unsigned sequence, 
 /* Gives each entry the longest sequence that starts there. */
 static void fuse(const Buffer *flash, Code *code) {
     /* Chains of the sequences that share their first two operations, longest first. */
-    uint16_t heads[OPERATION_COUNT][OPERATION_COUNT] = {{0}}, links[SEQUENCE_COUNT];
+    uint16_t heads[OPERATION_COUNT][OPERATION_COUNT] = {{0}}, links[SEQUENCE_COUNT] = {0};
     for (unsigned i = OPERATION_COUNT; i < SEQUENCE_COUNT; i++) {
         uint16_t *head = &heads[SEQUENCES[i].operations[0]][SEQUENCES[i].operations[1]];
         links[i] = *head;

@@ -38,4 +38,7 @@
     X(ldd, ldd, ldd, ldd) X(std, std, std, std) X(push, push, push, push) X(pop, pop, pop, pop) \
     X(lds_ram, lds_ram, lds_ram, lds_ram) X(sts_ram, sts_ram, sts_ram, sts_ram) \
     X(ld_inc, st_inc, subi, sbci) X(movw, subi, sbci, ldd) X(mov, ldi, subi, sbci)
+
+/* Single operations, then ever longer sequences, through the macros F1 to F4. */
+#define EACH_SEQUENCE(F) OPERATIONS(F##1) PAIRS(F##2) TRIPLES(F##3) QUADRUPLES(F##4)
 /* clang-format on */

@@ -59,11 +59,10 @@ static __attribute__((noinline)) void step_carefully(Avr *avr) {
 
 /* Up to the limit, or up to and including the first instruction that needs care. */
 void avr_run_instructions(Avr *avr) {
-    static const void *const handlers[] = {
-        OPERATIONS(LABEL1) PAIRS(LABEL2) TRIPLES(LABEL3) QUADRUPLES(LABEL4)};
+    static const void *const handlers[] = {EACH_SEQUENCE(LABEL)};
     Core core = core_of(avr, false);
     DISPATCH
-    OPERATIONS(HANDLER1) PAIRS(HANDLER2) TRIPLES(HANDLER3) QUADRUPLES(HANDLER4)
+    EACH_SEQUENCE(HANDLER);
 spent:
     put_back(&core);
     return;

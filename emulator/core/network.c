@@ -18,10 +18,15 @@ static Time first_activity(const Network *network) {
 }
 
 static void run_round(Network *network) {
+    Node *due[MAX_NODES];
+    unsigned count = 0;
     for (unsigned i = 0; i < network->node_count; i++) {
-        if (network->next_activity[i] >= network->horizon) continue;
-        node_run(network->nodes[i]);
-        network_note_activity(network, network->nodes[i]);
+        due[count] = network->nodes[i]; /* without a branch, which could not be predicted */
+        count += network->next_activity[i] < network->horizon;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        node_run(due[i]);
+        network_note_activity(network, due[i]);
     }
 }
 
