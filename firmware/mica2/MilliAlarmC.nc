@@ -70,6 +70,8 @@ implementation {
     INTERRUPT(TIMER0_COMP_vect) { check(freshTime()); }
 
     async command void Alarm.startAt(uint32_t start, uint32_t delay) {
+        /* Waiting with interrupts off would make the radio miss a byte. */
+        while (READ_BIT(ASSR, OCR0UB)) continue;
         atomic {
             t0 = start;
             dt = delay;

@@ -2,13 +2,9 @@
 #ifndef PLATFORM_MESSAGE_H
 #define PLATFORM_MESSAGE_H
 
-typedef struct {
-    uint16_t destination;
-    uint16_t source; /* as received: 0xFFFF unless the frame has an IV, which holds it */
-    uint8_t type;
-    uint8_t length;
-    uint8_t group;
-} message_header_t;
+#include "tinysec_link.h"
+
+typedef link_header message_header_t;
 
 typedef struct {
 } message_footer_t;

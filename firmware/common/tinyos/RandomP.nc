@@ -13,13 +13,14 @@ implementation {
     uint32_t state;
 
     async command uint32_t Random.rand32() {
-        atomic {
-            /* Of the full-period triples, this one is closest to whole bytes. */
-            state ^= state << 8;
-            state ^= state >> 9;
-            state ^= state << 23;
-            return state;
-        }
+        uint32_t next;
+        /* The shifts are too slow for an atomic section. At worst an interrupt draws the same. */
+        atomic next = state;
+        next ^= next << 8;
+        next ^= next >> 9;
+        next ^= next << 23;
+        atomic state = next;
+        return next;
     }
 
     async command uint16_t Random.rand16() { return call Random.rand32() >> 16; }

@@ -91,16 +91,14 @@ implementation {
     uint8_t randomWait(uint8_t most) { return (call Random.rand16() & (most - 1)) + 1; }
 
     command error_t FrameLink.send(message_t *message) {
+        uint8_t wait = randomWait(INITIAL_BACK_OFF);
         if (state == OFF) return EOFF;
         if (outgoing) return EBUSY;
         if (!call FrameCodec.admit(message)) return FAIL;
         message->metadata.acknowledged = FALSE;
         outgoing = message;
         outcome = SUCCESS;
-        {
-            uint8_t wait = randomWait(INITIAL_BACK_OFF);
-            atomic backOff = wait;
-        }
+        atomic backOff = wait;
         return SUCCESS;
     }
 
@@ -251,7 +249,7 @@ implementation {
     }
 
     void awaitAck(uint8_t byte) {
-        bool found = older != 0 && !isPreamble(previous) && find(ACK, byte) != NOT_FOUND;
+        bool found = find(ACK, byte) != NOT_FOUND;
         outgoing->metadata.acknowledged = found;
         if (found || ++count == ACK_WAIT) endSending();
     }

@@ -14,7 +14,7 @@ typedef enum { LINK_WAITING, LINK_WORKING, LINK_ACCEPTED, LINK_REJECTED } link_v
 
 typedef struct {
     uint16_t destination;
-    uint16_t source;
+    uint16_t source; /* as received: 0xFFFF unless the frame has an IV, which holds it */
     uint8_t type;
     uint8_t length;
     uint8_t group;

@@ -16,6 +16,8 @@ FAMILIES = (
     "symmetric",
     "tinysec",
     "key_exchange",
+    "radio",
+    "sensing",
     "hardware_aes",
 )
 

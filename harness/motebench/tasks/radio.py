@@ -24,9 +24,8 @@ LISTEN_MS = 1000
 SECURITY = ("none", "auth", "ae")
 RADIO = frozenset({"radio"})
 # dBm to PA_POW at 868 and 915 MHz. From the CC1000 datasheet, and not checked against it.
-PA_POW = dict(
-    zip(range(-20, 6), bytes.fromhex("020203030405050607080 90b0c0d0f40505060708090b0c0f0ff".replace(" ", "")), strict=True)
-)
+_PA_SETTINGS = "02 02 03 03 04 05 05 06 07 08 09 0b 0c 0d 0f 40 50 50 60 70 80 90 b0 c0 f0 ff"
+PA_POW = dict(zip(range(-20, 6), bytes.fromhex(_PA_SETTINGS), strict=True))
 CC2420_FULL_POWER = 31
 
 

@@ -10,7 +10,7 @@ MCU = "-mmcu=atmega128"
 def runtime(features: frozenset[str]) -> Part:
     return Part(
         include_folders=(BOARD, BOARD / "radio", *TINYOS_FOLDERS),
-        defines=(("MB_TINYSEC", "1"),),
+        defines=(("MB_TINYSEC", "1"), ("TOSH_DATA_LENGTH", "29"), ("DEFINED_TOS_AM_GROUP", "0x7D")),
     )
 
 
