@@ -49,7 +49,7 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _beside_file(path: Path, info: ValidationInfo) -> Path:
+def beside_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
     return (folder / path.expanduser()).absolute()
 
@@ -57,7 +57,7 @@ def _beside_file(path: Path, info: ValidationInfo) -> Path:
 Folded = BeforeValidator(fold)
 Name = Annotated[str, Folded]
 OneOrMore = Annotated[tuple[Item, ...], BeforeValidator(_listed)]
-FilePath = Annotated[Path, AfterValidator(_beside_file)]
+FilePath = Annotated[Path, AfterValidator(beside_file)]
 Model = TypeVar("Model", bound=BaseModel)
 
 

@@ -73,6 +73,11 @@ class Record:
     marker_delay_s: float = 0.0
 
 
+def is_virtual(identity: str) -> bool:
+    """Every twin has this word in its identity, in place of a serial number or after it."""
+    return "VIRTUAL" in identity.split(",")
+
+
 class Instrument(Protocol):
     identity: str
 

@@ -14,6 +14,7 @@ from motebench.runner.progress import Progress
 from motebench.storage.manifest import ImageEntry, Manifest, OmittedEntry, PointEntry
 from motebench.storage.run import timestamp
 from motebench.tasks.model import EMPTY_CALL, Code, Fields, Levels, Task, Trial
+from motebench.testbed.bench import source_of
 from motebench.testbed.spec import Testbed
 
 EMPTY_TASK = "empty"
@@ -65,7 +66,7 @@ class Prepared:
             origin=loaded.origin,
             origin_sha256=loaded.sha256,
             testbed=testbed.model_dump(mode="json"),
-            source=testbed.source,
+            source=source_of(instruments),
             seed=seed,
             quick=loaded.quick,
             started=timestamp(),
@@ -82,6 +83,9 @@ def prepare(loaded: LoadedExperiment, testbed: Testbed, progress: Progress) -> P
     expansion = expand(loaded)
     targets = dict.fromkeys(point.task.target for point in expansion.points)
     boards = {target: testbed.board_of(target) for target in targets}
+    for point in expansion.points:
+        if point.task.needs_peer:
+            testbed.check_peer(point.task.name)
     computing = {point.task.target for point in expansion.points if point.task.computes}
     wanted = [(point.task.target, point.code) for point in expansion.points]
     bare = {t: dict(wanted)[t] if _is_ready_made(testbed, t) else Code() for t in targets}

@@ -1,18 +1,21 @@
 """What the runner may ask of a testbed, real or virtual."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
-from motebench.analysis.capture import Truth
+from motebench.analysis.capture import Capture, Truth
 from motebench.boards import Board
 from motebench.errors import MotebenchError
 from motebench.firmware import Image
 from motebench.mote import Link, Mote
+from motebench.storage.manifest import Source
+from motebench.testbed.plausibility import check_headroom
 from motebench.testbed.spec import MANUAL_SUPPLY, Testbed
 from motebench_instruments.clock import Clock
-from motebench_instruments.interfaces import Connection, Voltage
+from motebench_instruments.interfaces import Connection, Voltage, is_virtual
 from motebench_instruments.registry import open_meter, open_supply, open_trigger
 
 DISCHARGE_S = 0.05  # for the mote's capacitors, after the supply goes off
@@ -24,6 +27,11 @@ class Wiring:
     supply: Connection
     trigger: Connection
     ljm: Any = None
+
+
+def source_of(identities: Mapping[str, str]) -> Source:
+    """One twin among the instruments makes a run emulated, whatever its testbed file says."""
+    return "emulated" if any(map(is_virtual, identities.values())) else "measured"
 
 
 class Bench(ABC):
@@ -55,6 +63,10 @@ class Bench(ABC):
     def truth(self, idle_start_s: float, idle_end_s: float) -> Truth | None:
         """The exact figures of the last marker window, if this testbed knows them."""
         return None
+
+    def check(self, capture: Capture, board: Board) -> None:
+        """Raises `WiringFault` for a capture that a soundly wired mote cannot have given."""
+        check_headroom(capture.readings, capture.conditions.supply.volts, board)
 
     def identities(self) -> dict[str, str]:
         supply = self._supply.identity if self._supply else MANUAL_SUPPLY

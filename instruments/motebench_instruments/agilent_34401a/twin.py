@@ -12,7 +12,7 @@ class _Autozero(Switch):
 
 
 class Agilent34401ATwin(AgilentTwin):
-    identity = "HEWLETT-PACKARD,34401A,0,11-5-2"
+    identity = "HEWLETT-PACKARD,34401A,VIRTUAL,11-5-2"
     settings = agilent_settings(DATA, NPLCS) | {"[SENSe]:ZERO:AUTO": _Autozero(True)}
     data = DATA
     speed = GPIB

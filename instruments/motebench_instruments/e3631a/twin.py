@@ -13,7 +13,7 @@ _SETTINGS: dict[str, Setting] = {
 
 
 class E3631ATwin(ScpiTwin):
-    identity = "HEWLETT-PACKARD,E3631A,0,2.1-5.0-1.0"
+    identity = "HEWLETT-PACKARD,E3631A,VIRTUAL,2.1-5.0-1.0"
     settings = _SETTINGS
     faults = frozenset({"current_limit"})
     speed = GPIB

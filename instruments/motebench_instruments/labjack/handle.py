@@ -50,6 +50,8 @@ class Handle:
         self._handle: int | None = None
         product_id, _, serial_number, *_ = self.call("getHandleInfo")
         self.identity = f"LabJack,T{product_id},{serial_number}"
+        if getattr(self._ljm, "is_virtual", False):
+            self.identity += ",VIRTUAL"
         if product_id != device.product_id:
             self.close()
             raise InstrumentError(f"the LabJack {address} is a T{product_id}, not a {device.name}")

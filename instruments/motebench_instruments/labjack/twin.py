@@ -49,6 +49,7 @@ class _Stream:
 
 class _LabJackTwin:
     LJMError = LJMError
+    is_virtual = True
     device: ClassVar[Device]
     address: ClassVar[str]
     default_shunt_ohm = 5.0

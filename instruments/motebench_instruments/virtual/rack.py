@@ -42,6 +42,7 @@ class VirtualRack:
     ) -> None:
         model = find_model(METERS, "virtual meter", meter)
         self._ports = ports
+        self._stand_alone: list[StandAloneServer] = []
         self.lock = threading.Lock()  # held while a stand-alone twin uses the wires or the clock
         self._probe = Probe(wires, clock, seed, systematic_errors)
         if shunt_ohm is None:
@@ -67,6 +68,11 @@ class VirtualRack:
 
     def close(self) -> None:
         self._servers.close()
+
+    def settle(self) -> None:
+        """Wait for the stand-alone twins' threads, before the clock is read or moved."""
+        for server in self._stand_alone:
+            server.settle()
 
     def reseed(self, seed: int) -> None:
         """Restart the noise and forget any record."""
@@ -112,4 +118,5 @@ class VirtualRack:
             server = LockstepServer(twin)
         else:
             server = StandAloneServer(twin, self._ports.get(role, 0), self.lock)
+            self._stand_alone.append(server)
         return replace(connection, address=stack.enter_context(closing(server)).address)

@@ -4,6 +4,7 @@ import math
 import socket
 import struct
 import threading
+import time
 from contextlib import suppress
 from select import select
 
@@ -96,6 +97,14 @@ class StandAloneServer(Server):
         self._stopped.close()
         super().close()
 
+    def settle(self) -> None:
+        """Return once the twin has handled all that its client has sent."""
+        while self._thread.is_alive():
+            with self._lock, suppress(OSError, ValueError):  # the client may just have left
+                if not (self._client and select([self._client], [], [], 0)[0]):
+                    return
+            time.sleep(1e-4)
+
     def _serve(self) -> None:
         while self._listener.fileno() >= 0:
             clients = [self._client] if self._client else []
@@ -112,9 +121,9 @@ class StandAloneServer(Server):
                 self._hang_up()
 
     def _answer(self, client: socket.socket) -> None:
-        if not (data := client.recv(65_536)):
-            raise Hangup
         with self._lock:
+            if not (data := client.recv(65_536)):
+                raise Hangup
             reply = self._twin.receive(data, _STAND_ALONE_PATIENCE_S)
         client.sendall(reply)
 

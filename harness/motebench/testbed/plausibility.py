@@ -1,0 +1,122 @@
+"""Tells from the records that a mote is wired in a way that would give a wrong figure."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from motebench.analysis.capture import Reading
+from motebench.boards import Board
+from motebench.errors import MotebenchError
+
+NOISE_SIGMAS = 5.0
+IDLE_BLOCKS = 10
+ZERO_OF = {"task": "zero", "idle": "zero", "sleep": "sleep_zero"}
+Readings = Mapping[str, Reading]  # named as in a capture
+
+
+class WiringFault(MotebenchError):
+    """Taking the capture again will not help."""
+
+
+class Limits(NamedTuple):
+    least_active_a: float  # with the processor running
+    most_asleep_a: float  # between jobs, on a builtin runtime
+
+
+# Far outside every published figure for a sound board, so only a fault crosses them. A floating
+# pin has been seen to raise a sleeping TelosB to 0.5 mA. The MTS300 adds 0.7 mA to a Mica2.
+LIMITS = {"mica2": Limits(4e-3, 1.5e-3), "telosb": Limits(1e-3, 0.25e-3)}
+
+
+class _Level(NamedTuple):
+    amperes: float
+    doubt_a: float
+
+
+def check_zeros(readings: Readings) -> None:
+    for name in set(ZERO_OF.values()) & set(readings):
+        zero = _level(readings[name], None)
+        if abs(zero.amperes) > zero.doubt_a:
+            raise WiringFault(
+                f"{_ma(zero.amperes)} flows with the supply off, beyond the meter's offset of "
+                f"{_ma(zero.doubt_a)}: the mote is fed through its UART, trigger or marker wire"
+            )
+
+
+def check_headroom(readings: Readings, supply_v: float, board: Board) -> None:
+    for name in [name for name in ZERO_OF if name in readings]:
+        reading, zero = readings[name], readings.get(ZERO_OF[name])
+        peak_a = float(reading.record.current_a.max()) - (_mean(zero) if zero else 0.0)
+        burden_ohm = reading.settings.burden_ohm
+        if (left_v := supply_v - peak_a * burden_ohm) < board.min_supply_v:
+            raise WiringFault(
+                f"brown-out: {_ma(peak_a)} through {burden_ohm:.3g} Ω leaves the mote "
+                f"{left_v:.2f} V of the supply's {supply_v:.2f} V, and a {board.name} needs "
+                f"{board.min_supply_v:g} V; use a smaller shunt, or raise supply.volts"
+            )
+
+
+def check_computing(readings: Readings, window: slice, board: Board) -> None:
+    """The processor ran throughout that part of the task's record."""
+    task, idle = readings["task"], readings["idle"]
+    samples = task.record.current_a[window]
+    if not len(samples):
+        return
+    rise_a = float(samples.mean(dtype=np.float64)) - _quietest(idle)
+    least_a = LIMITS[board.name].least_active_a
+    if rise_a + task.settings.accuracy.residual_a + _noise(idle, len(samples)) < least_a:
+        raise WiringFault(
+            f"the current rises by {_ma(rise_a)} while the mote computes, and a {board.name} "
+            f"takes at least {_ma(least_a)}: it is fed past the shunt, from USB or a programming "
+            "board, or the meter's leads are reversed or off the shunt, or shunt_ohm is too large"
+        )
+
+
+def check_idle(readings: Readings, board: Board, asleep: bool) -> None:
+    """`asleep` says that the image is known to keep the radio and the processor off."""
+    name = "sleep" if "sleep" in readings else "idle"
+    reading = readings[name]
+    idle = _level(reading, readings.get(ZERO_OF[name]))
+    if idle.amperes < -idle.doubt_a:
+        raise WiringFault(
+            f"the idle current is {_ma(idle.amperes)}: the mote is fed from USB or through its "
+            "signal wires, or the meter's leads are reversed"
+        )
+    floor_a = idle.amperes - (_mean(reading) - _quietest(reading))
+    most_a = LIMITS[board.name].most_asleep_a
+    if asleep and floor_a - idle.doubt_a > most_a:
+        raise WiringFault(
+            f"the sleeping mote draws {_ma(floor_a)}, and a {board.name} takes under "
+            f"{_ma(most_a)}: look for a floating pin, or a load on the marker or UART wires"
+        )
+
+
+def _level(reading: Reading, zero: Reading | None) -> _Level:
+    accuracy = reading.settings.accuracy
+    doubt_a = accuracy.residual_a + _noise(reading)
+    if zero is None:
+        return _Level(_mean(reading), doubt_a + accuracy.offset_a)
+    return _Level(_mean(reading) - _mean(zero), doubt_a + accuracy.residual_a + _noise(zero))
+
+
+def _mean(reading: Reading) -> float:
+    return float(reading.record.current_a.mean(dtype=np.float64))
+
+
+def _quietest(reading: Reading) -> float:
+    """The mean of the part with the least current, so that wake-ups do not count."""
+    samples = reading.record.current_a
+    parts = np.array_split(samples, min(IDLE_BLOCKS, len(samples)))
+    return min(float(part.mean(dtype=np.float64)) for part in parts)
+
+
+def _noise(reading: Reading, count: int | None = None) -> float:
+    """A bound on the noise in a mean of `count` samples."""
+    samples = reading.record.current_a
+    return NOISE_SIGMAS * float(samples.std(dtype=np.float64)) / math.sqrt(count or len(samples))
+
+
+def _ma(amperes: float) -> str:
+    return f"{amperes * 1e3:.3g} mA"
