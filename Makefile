@@ -6,7 +6,7 @@ EMULATOR_SOURCES := $(shell find emulator -name '*.[ch]')
 C_SOURCES = $(shell git ls-files '*.c' '*.h')
 export EXP PLAN TESTBED
 
-.PHONY: experiment batch reports test lint bench setup emulator
+.PHONY: experiment batch reports test soak lint bench setup emulator
 
 experiment: setup
 	@$(BIN)/motebench run "$$EXP" $${TESTBED:+--testbed "$$TESTBED"}
@@ -21,6 +21,10 @@ test: .venv/.dev emulator
 	@$(BIN)/motebench setup --dev
 	$(BIN)/pytest -q -n auto
 
+soak: .venv/.dev emulator
+	@$(BIN)/motebench setup --dev
+	$(BIN)/pytest -q -m slow
+
 lint: .venv/.dev emulator
 	@$(BIN)/motebench setup --dev
 	$(BIN)/ruff check
@@ -28,7 +32,9 @@ lint: .venv/.dev emulator
 	$(BIN)/mypy
 	@clang-format-19 --dry-run --Werror $(C_SOURCES)
 	@cppcheck --quiet --error-exitcode=1 --inline-suppr --std=c11 -j 2 \
-		--enable=warning,portability $(filter %.c,$(C_SOURCES))
+		--enable=warning,portability --max-configs=12 -DMB_CIPHER_BYTES=176 \
+		-I firmware/common/crypto -I firmware/common/crypto/parts/marvin-sum \
+		$(filter %.c,$(C_SOURCES))
 
 bench: .venv/.dev emulator
 	@$(BIN)/motebench setup --dev

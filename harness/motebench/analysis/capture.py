@@ -33,7 +33,7 @@ class Conditions:
     mote_duration_s: float  # the window by the mote's own crystal
     mote_tick_s: float
     stack_bytes: int
-    cycles: int | None  # active cycles in the window, where the testbed can count them
+    cycles: int | None  # active in the window, less an empty loop's; None if not countable
     bench_s: float
     truth: Truth | None
 

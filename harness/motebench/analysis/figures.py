@@ -26,7 +26,7 @@ class Figure:
 def metered_figures(
     measurements: Sequence[Measurement], point: str, first_stage: int, kind: str = "scatter"
 ) -> dict[str, Figure]:
-    """Energy, charge and duration of one operation, loop included, and the idle current."""
+    """Energy, charge and duration of one operation with its loop; idle current; cycles."""
     figures = {}
     for metric in (*_PER_OPERATION, "idle_current"):
         replicates = [m.metrics[metric] / _operations(m.conditions, metric) for m in measurements]
@@ -37,24 +37,16 @@ def metered_figures(
         ]
         estimate = average(replicates, f"{point} {metric}", first_stage, kind)
         figures[metric] = Figure(estimate, len(replicates), fmean(truths) if truths else None)
+    conditions = [measurement.conditions for measurement in measurements]
+    if counts := [Estimate(c.cycles / c.repeat) for c in conditions if c.cycles is not None]:
+        figures["cycles"] = Figure(average(counts, f"{point} cycles", first_stage), len(counts))
     return figures
 
 
 def less_overhead(task: dict[str, Figure], empty: dict[str, Figure]) -> dict[str, Figure]:
     """Takes the empty task's loop from a computation, which idles as the empty task does."""
     figures = {metric: task[metric].less(empty[metric]) for metric in _PER_OPERATION}
-    return figures | {"idle_current": empty["idle_current"]}
-
-
-def counted_cycles(
-    measurements: Sequence[Measurement], overhead: int, point: str, first_stage: int
-) -> Figure:
-    """From a testbed that counts cycles. `overhead` is the empty task's, at the same repeat."""
-    replicates = [
-        Estimate(((m.conditions.cycles or 0) - overhead) / m.conditions.repeat)
-        for m in measurements
-    ]
-    return Figure(average(replicates, f"{point} cycles", first_stage), len(replicates))
+    return task | figures | {"idle_current": empty["idle_current"]}
 
 
 def _operations(conditions: Conditions, metric: str) -> int:

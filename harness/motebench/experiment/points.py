@@ -46,7 +46,7 @@ def expand(loaded: LoadedExperiment) -> Expansion:
     """A cell that its target or task lacks is omitted; a name that nothing has is an error."""
     experiment = loaded.experiment
     _check_size(experiment.points, loaded.origin)
-    own, whole = _own_algorithms(loaded), Expansion()
+    own, whole = own_algorithms(loaded), Expansion()
     for number, grid in enumerate(experiment.points, 1):
         try:
             part = _expand_grid(grid, own)
@@ -59,7 +59,7 @@ def expand(loaded: LoadedExperiment) -> Expansion:
     return whole
 
 
-def _own_algorithms(loaded: LoadedExperiment) -> list[UserAlgorithm]:
+def own_algorithms(loaded: LoadedExperiment) -> list[UserAlgorithm]:
     try:
         tables = loaded.experiment.algorithms
         return [UserAlgorithm(**table.model_dump(exclude_defaults=True)) for table in tables]

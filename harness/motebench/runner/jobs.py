@@ -20,8 +20,7 @@ class Plan:
     record_s: float
     idle_s: float
     sleep_peak_a: float | None = None  # a finer range for the idle current
-    overhead_cycles: int | None = None  # of the empty task, at this repeat
-    overhead_stack: int = 0
+    overhead_stack: int = 0  # the empty task's
     bench_s: float = 0.0  # that the pilot took
 
 

@@ -59,10 +59,7 @@ def _time_computation(session: Session) -> Plan:
     window_s = window_for(session.bench.meter, reply.tick_s)
     repeat = job.fixed_repeat or min(math.ceil(window_s / operation_s), MAX_REPEAT)
     stack = session.rehearse(EMPTY_CALL, 1).stack_bytes
-    session.rehearse(EMPTY_CALL, repeat)
-    cycles = session.bench.window_cycles(triggered=False)
-    plan = _plan(session, repeat, repeat * operation_s)
-    return replace(plan, overhead_cycles=cycles, overhead_stack=stack)
+    return replace(_plan(session, repeat, repeat * operation_s), overhead_stack=stack)
 
 
 def _plan(session: Session, repeat: int, window_s: float) -> Plan:

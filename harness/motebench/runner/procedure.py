@@ -6,7 +6,7 @@ from random import Random
 from motebench.analysis.capture import Capture, Conditions, Reading
 from motebench.mote import Mote, Reply
 from motebench.runner.jobs import Job, Plan
-from motebench.tasks.model import Call, Fields
+from motebench.tasks.model import EMPTY_CALL, Call, Fields
 from motebench.testbed.bench import Bench
 from motebench_instruments.interfaces import Acquisition
 
@@ -73,6 +73,10 @@ class Session:
         bench.trigger.pulse()
         reply = self._mote.collect(REPLY_S + job.slack_s)
         peer_output = self._peer.collect(REPLY_S + job.slack_s).fields if self._peer else ()
+        bench_s = self.elapsed_s
+        if cycles is not None and job.computes:
+            self.rehearse(EMPTY_CALL, plan.repeat)
+            cycles -= bench.window_cycles(triggered=False) or 0
         conditions = Conditions(
             repeat=plan.repeat,
             steady=job.computes,
@@ -82,7 +86,7 @@ class Session:
             mote_tick_s=reply.tick_s,
             stack_bytes=reply.stack_bytes,
             cycles=cycles,
-            bench_s=self.elapsed_s,
+            bench_s=bench_s,
             truth=truth,
         )
         return Observation(Capture(readings, conditions), reply.fields, peer_output)

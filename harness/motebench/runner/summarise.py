@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from motebench.analysis.figures import Figure, counted_cycles, less_overhead, metered_figures
+from motebench.analysis.figures import Figure, less_overhead, metered_figures
 from motebench.analysis.uncertainty import Estimate, within
 from motebench.experiment.model import Experiment
 from motebench.firmware import TARGETS
@@ -41,15 +41,11 @@ def _metered(point: PointEntry, ledger: Ledger, kind: str = "scatter") -> dict[s
 
 def _figures(point: PointEntry, ledger: Ledger, empty: dict[str, Figure]) -> dict[str, Figure]:
     assert ledger.plan
-    measurements, overhead = ledger.in_order, ledger.plan.overhead_cycles
+    measurements = ledger.in_order
     figures = _metered(point, ledger)
     if point.computes:
         figures = less_overhead(figures, empty)
-        figures["cycles"] = (
-            _timed_cycles(point.target, figures["duration"])
-            if overhead is None
-            else counted_cycles(measurements, overhead, point.id, ledger.protocol.captures)
-        )
+        figures.setdefault("cycles", _timed_cycles(point.target, figures["duration"]))
     deepest = max(m.conditions.stack_bytes for m in measurements)
     stack = max(0, deepest - ledger.plan.overhead_stack)
     return figures | {"stack": Figure(Estimate(stack), len(measurements))}

@@ -18,13 +18,12 @@ def command(
     from motebench import verify
     from motebench.errors import MotebenchError
     from motebench.experiment.loading import load_experiment, parse_overrides
-    from motebench.tasks import UserAlgorithm
+    from motebench.experiment.points import own_algorithms
     from motebench.tasks.catalogue import vector_checks
     from motebench.tasks.vectors import read_vectors
 
     variants = verify.chosen_variants(parse_overrides(settings or ()))
-    tables = load_experiment(experiment).experiment.algorithms if experiment else ()
-    own = [UserAlgorithm(**table.model_dump(exclude_defaults=True)) for table in tables]
+    own = own_algorithms(load_experiment(experiment)) if experiment else []
     checks = vector_checks(target, own)
     work = [(file, verify.check_for(file, checks)) for file in map(read_vectors, files)]
     total = verify.Outcome()
