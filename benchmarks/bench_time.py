@@ -13,7 +13,7 @@ from motebench.testbed.spec import MeterSpec, Testbed
 
 MARGIS_BENCH = Testbed(meter=MeterSpec(model="34401a", options={"nplc": 1}))
 FIXED = Protocol(captures=10, repeat=100)
-PLANNED = Protocol(captures=3, precision=0.001)  # the finest entry of their Table II
+PLANNED = Protocol(captures=3, precision="published")
 
 
 def run_with(protocol: Protocol, results: Path) -> Run:

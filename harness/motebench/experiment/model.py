@@ -3,14 +3,23 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from motebench.experiment.levels import Level
 from motebench.experiment.published import Published, PublishedTable
-from motebench.settings_file import FilePath, Folded, Name, OneOrMore, Table
+from motebench.settings_file import FilePath, Folded, Name, OneOrMore, Table, fold
 
 MAX_REPEAT = 65_535  # the mote counts in 16 bits
 MAX_CAPTURES = 10_000
+
+
+def _as_precision(value: Any) -> Any:
+    if fold(value) != "published" and not (isinstance(value, float) and 1e-6 <= value < 1):
+        raise ValueError(f'a fraction from 1e-6 to below 1, or "published", not {value!r}')
+    return fold(value)
+
+
+Precision = Annotated[float | Literal["published"], BeforeValidator(_as_precision)]
 
 
 class Protocol(Table):
@@ -18,10 +27,14 @@ class Protocol(Table):
 
     captures: int = Field(default=5, ge=2, le=MAX_CAPTURES)
     repeat: int | None = Field(default=None, ge=1, le=MAX_REPEAT)  # None: chosen from a pilot
-    precision: float | None = Field(default=None, ge=1e-6, lt=1)  # of net energy's scatter
+    precision: Precision | None = None  # of net energy's scatter
     time_cap_s: float = Field(
         default=600, gt=0
     )  # of bench time per point, when seeking `precision`
+
+    @property
+    def target_precision(self) -> float | None:
+        return None if isinstance(self.precision, str) else self.precision
 
 
 class Grid(Table):
@@ -61,6 +74,14 @@ class Experiment(Table):
     budget_metric: Annotated[Literal["net_energy", "energy", "charge"], Folded] = "net_energy"
     algorithms: OneOrMore[Algorithm] = ()
     report: OneOrMore[dict[str, Any]] = ()  # checked by the report layer
+
+    def protocol_for(self, target: str, task: str, levels: Mapping[str, int | str]) -> Protocol:
+        """With a precision of "published" replaced by that of the point's own paper figure."""
+        if self.protocol.precision != "published":
+            return self.protocol
+        paper = self.published_for(target, task, levels, "net_energy")
+        precision = abs(paper.plus_minus / paper.value) if paper and paper.value else None
+        return self.protocol.model_copy(update={"precision": precision or None})
 
     def published_for(
         self, target: str, task: str, levels: Mapping[str, int | str], metric: str

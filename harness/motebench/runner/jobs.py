@@ -39,6 +39,7 @@ class Job:
     idle_s: float
     slack_s: float
     fixed_repeat: int | None
+    precision: float | None
     plan: Plan | None
 
 

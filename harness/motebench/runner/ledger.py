@@ -69,11 +69,11 @@ class Ledger:
         protocol = self.protocol
         first = [self.measurements.get(index) for index in range(protocol.captures)]
         stage = [measurement for measurement in first if measurement]
-        if protocol.precision is None or len(stage) < len(first):
+        if protocol.target_precision is None or len(stage) < len(first):
             return protocol.captures
         energies = [m.metrics["net_energy"].value for m in stage]
         affordable = int(protocol.time_cap_s / fmean(m.conditions.bench_s for m in stage))
-        needed = replicates_needed(energies, protocol.precision)
+        needed = replicates_needed(energies, protocol.target_precision)
         return max(protocol.captures, min(needed, affordable, MAX_CAPTURES))
 
     @property

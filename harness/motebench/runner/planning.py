@@ -18,6 +18,7 @@ LENGTH_MARGIN = 1.25  # over the pilot's duration: some ciphers' time depends on
 SHORTEST_WINDOW_S = 0.02
 LONGEST_WINDOW_S = 0.5
 RESOLUTION_STEPS = 2_000  # in a window, of whichever clock times it
+STEPS_WITHIN_PRECISION = 15  # a longer window costs less bench time than more captures
 FEWEST_READINGS = 6
 LONGEST_IDLE_S = 0.2
 FINEST_RANGE_A = 10e-6
@@ -38,10 +39,11 @@ def pilot(session: Session) -> Plan:
     return replace(plan, bench_s=session.elapsed_s)
 
 
-def window_for(meter: Meter, tick_s: float) -> float:
+def window_for(meter: Meter, tick_s: float, precision: float | None) -> float:
     """Long enough that its edges hardly matter, and no longer."""
     resolution_s = meter.shortest_step_s if meter.has_marker_channel else tick_s
-    wanted_s = min(RESOLUTION_STEPS * resolution_s, LONGEST_WINDOW_S)
+    steps = max(RESOLUTION_STEPS, STEPS_WITHIN_PRECISION / (precision or 1))
+    wanted_s = min(steps * resolution_s, LONGEST_WINDOW_S)
     return max(wanted_s, SHORTEST_WINDOW_S, FEWEST_READINGS * meter.shortest_step_s)
 
 
@@ -56,7 +58,7 @@ def _time_computation(session: Session) -> Plan:
         trial_repeat = min(trial_repeat * 25, MAX_REPEAT)
         reply = session.rehearse(job.trial.call, trial_repeat)
     operation_s = max(reply.duration_s, reply.tick_s) / trial_repeat
-    window_s = window_for(session.bench.meter, reply.tick_s)
+    window_s = window_for(session.bench.meter, reply.tick_s, job.precision)
     repeat = job.fixed_repeat or min(math.ceil(window_s / operation_s), MAX_REPEAT)
     stack = session.rehearse(EMPTY_CALL, 1).stack_bytes
     return replace(_plan(session, repeat, repeat * operation_s), overhead_stack=stack)

@@ -127,7 +127,10 @@ def complete(run: Run, prepared: Prepared, progress: Progress, placement: Placem
 
 def _ledgers(run: Run, experiment: Experiment, set_aside_damaged: bool) -> dict[str, Ledger]:
     return {
-        point.id: Ledger(run.point_folder(point.id), experiment.protocol).read(set_aside_damaged)
+        point.id: Ledger(
+            run.point_folder(point.id),
+            experiment.protocol_for(point.target, point.task, point.levels),
+        ).read(set_aside_damaged)
         for point in run.manifest.points
     }
 

@@ -83,6 +83,7 @@ class Schedule:
             idle_s=task.idle_s,
             slack_s=task.slack_s,
             fixed_repeat=None if task.name == EMPTY_TASK else ledger.protocol.repeat,
+            precision=ledger.protocol.target_precision,
             plan=ledger.plan and _widened(ledger.plan, turn),
         )
 
