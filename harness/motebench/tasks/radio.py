@@ -151,7 +151,7 @@ class TelosbRadioTask(RadioTask):
         if target == "telosb-tinyos":
             self.factors += (Factor("interval", self.interval_ms, range(2001)),)
             self.answer_wait_ms = self.receiver_wait_ms = 150
-            self.slack_s = 0.6 if self.task_id == RECEIVE else 0.05
+            self.slack_s = 0.05  # the cue restarts the duty cycle, so its phase is fixed
         else:  # X-MAC's period is fixed, and the sender picks a random phase in it
             self.answer_wait_ms = self.receiver_wait_ms = 550
             self.slack_s = {SEND: 1.1, RECEIVE: 0.6}.get(self.task_id, 0.05)

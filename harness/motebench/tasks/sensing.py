@@ -16,6 +16,8 @@ class SensingTask(Task):
     def __init__(self, target: str, name: str, title: str, task_id: int, bits: int) -> None:
         self.target, self.name, self.title = target, name, title
         self._task_id, self._bits = task_id, bits
+        # Contiki converts all the time, so a reading there is a register load.
+        self.computes = (target, task_id) == ("telosb-contiki", LIGHT_READ)
 
     def code(self, levels: Levels) -> Code:
         return Code("sensors", features=frozenset({"sensors"}))
