@@ -11,7 +11,8 @@ configuration ActiveMessageC {
 }
 implementation {
     components ActiveMessageP, LowPowerListeningP, CC2420CsmaC, CC2420PacketC;
-    components ActiveMessageAddressC, new TimerMilliC() as DutyTimer, new TimerMilliC() as RepeatTimer;
+    components ActiveMessageAddressC;
+    components new TimerMilliC() as DutyTimer, new TimerMilliC() as RepeatTimer;
 
     AMSend = ActiveMessageP;
     Receive = ActiveMessageP;
