@@ -170,17 +170,17 @@ def _span_by_mote_clock(task: Reading, idle_a: float, conditions: Conditions, po
     # The tail either goes on at the last whole sample's level, or holds all that is not idle.
     continued = samples[end - 1] * tail_s
     remaining = float((samples[end:after] - idle_a).sum()) * step + idle_a * tail_s
-    window = inside.joined(_level(samples[first], head_s))
-    window = window.joined(_level((continued + remaining) / 2 / tail_s, tail_s))
-    unseen_s = record.start_s + first * step - half + jitter_s
+    # Before the first whole sample, the current is somewhere between idle and that sample.
+    unseen_s = record.start_s + first * step - half
+    rise = (samples[first] - idle_a) * unseen_s / 2
+    charge = inside.charge_c + samples[first] * head_s - rise + (continued + remaining) / 2
+    squared = inside.current_squared_a2s * length_s / inside.duration_s
+    window = Window(0.0, length_s, float(charge), squared, inside.sample_count)
     swing_a = float(np.ptp(samples[first:after]))
-    edges = abs(continued - remaining) / 2 + (unseen_s + length_s * time_base / 2) * swing_a
+    edges = math.hypot(
+        (continued - remaining) / 2, rise, (jitter_s + length_s * time_base / 2) * swing_a
+    )
     return _Span(window, duration, edges + _blind_charge(task, first, end))
-
-
-def _level(current_a: float, duration_s: float) -> Window:
-    current_a = float(current_a)
-    return Window(0.0, duration_s, current_a * duration_s, current_a**2 * duration_s, 0)
 
 
 def _blind_charge(task: Reading, first: int, end: int) -> float:
