@@ -13,6 +13,13 @@ METRIC_UNITS = {
     "ram": "B",
     "stack": "B",
 }
+# What reports work out from those; `summary.csv` does not hold them.
+REPORT_UNITS = METRIC_UNITS | {
+    "mean_current": "A",
+    "payload_rate": "bit/s",
+    "peak_ram": "B",
+    "per_battery": "operations",
+}
 _PREFIXES = {"": 1.0, "k": 1e3, "m": 1e-3, "µ": 1e-6, "u": 1e-6, "n": 1e-9}
 _UNITS = {
     **{p + si: (si, size) for si in "JCsAW" for p, size in _PREFIXES.items()},

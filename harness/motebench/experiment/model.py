@@ -63,6 +63,14 @@ class Algorithm(Table):
     known_answers: OneOrMore[dict[str, str | int]] = ()
 
 
+class Battery(Table):
+    """What a report assumes when it turns charge into battery life."""
+
+    capacity_mah: float = Field(default=2500, gt=0)  # two alkaline AA cells in series
+    self_discharge: float = Field(default=3, ge=0, le=100)  # percent of the capacity a year
+    interval_s: float = Field(default=60, gt=0)  # between packets
+
+
 class Experiment(Table):
     name: str = ""  # the file's stem by default
     title: str = ""
@@ -73,6 +81,8 @@ class Experiment(Table):
     published: OneOrMore[PublishedTable] = ()
     budget_metric: Annotated[Literal["net_energy", "energy", "charge"], Folded] = "net_energy"
     algorithms: OneOrMore[Algorithm] = ()
+    battery: Battery = Battery()
+    labels: dict[Name, dict[Name, str]] = Field(default={})  # by factor and level, for reports
     report: OneOrMore[dict[str, Any]] = ()  # checked by the report layer
 
     def protocol_for(self, target: str, task: str, levels: Mapping[str, int | str]) -> Protocol:
@@ -84,8 +94,15 @@ class Experiment(Table):
         return self.protocol.model_copy(update={"precision": precision or None})
 
     def published_for(
-        self, target: str, task: str, levels: Mapping[str, int | str], metric: str
+        self,
+        target: str,
+        task: str,
+        levels: Mapping[str, int | str],
+        metric: str,
+        relative_to: Mapping[str, int | str] | None = None,
     ) -> Published | None:
+        """With `relative_to`, a published increase over that point."""
         point = {"target": target, "task": task, **levels}
-        tables = (table for table in self.published if table.metric == metric)
+        wanted = metric, relative_to or {}
+        tables = (table for table in self.published if (table.metric, table.relative_to) == wanted)
         return next(filter(None, (table.figure_for(point) for table in tables)), None)

@@ -9,12 +9,12 @@ from pydantic import Field, model_validator
 from motebench.errors import unknown
 from motebench.experiment.levels import Level, parse_level
 from motebench.settings_file import Name, OneOrMore, Table
-from motebench.units import METRIC_UNITS, unit_size
+from motebench.units import REPORT_UNITS, unit_size
 
 
 @dataclass(frozen=True)
 class Published:
-    """For one operation, in SI units."""
+    """For one operation, in SI units; or an increase, as a fraction."""
 
     value: float
     plus_minus: float
@@ -28,6 +28,7 @@ class PublishedTable(Table):
     unit: str
     per: int = Field(default=1, ge=1)  # the number of operations that a value is for
     where: dict[Name, Level] = Field(default={})
+    relative_to: dict[Name, Level] = Field(default={})  # the values are then increases over it
     by: OneOrMore[Name] = ()
     figures: OneOrMore[OneOrMore[int | float | str]]
     cite: str = ""
@@ -35,9 +36,11 @@ class PublishedTable(Table):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.metric not in METRIC_UNITS:
-            raise ValueError(unknown("metric", self.metric, METRIC_UNITS))
-        unit_size(self.unit, METRIC_UNITS[self.metric])
+        if self.metric not in REPORT_UNITS:
+            raise ValueError(unknown("metric", self.metric, REPORT_UNITS))
+        if self.relative_to and (self.unit, self.per) != ("%", 1):
+            raise ValueError('an increase over `relative_to` has unit = "%", and no `per`')
+        unit_size(self.unit, self.si_unit)
         for figure in self.figures:
             numbers = figure[len(self.by) :]
             if len(numbers) not in (1, 2) or any(isinstance(n, str) for n in numbers):
@@ -47,10 +50,14 @@ class PublishedTable(Table):
                 parse_level(level)
         return self
 
+    @property
+    def si_unit(self) -> str:
+        return "1" if self.relative_to else REPORT_UNITS[self.metric]
+
     def figure_for(self, point: Mapping[str, int | str]) -> Published | None:
         if any(point.get(name) != level for name, level in self.where.items()):
             return None
-        scale = unit_size(self.unit, METRIC_UNITS[self.metric]) / self.per
+        scale = unit_size(self.unit, self.si_unit) / self.per
         wanted = [point.get(name) for name in self.by]
         for figure in self.figures:
             if [parse_level(level) for level in figure[: len(wanted)]] == wanted:

@@ -28,6 +28,8 @@ DEVELOPING = {
     "cppcheck": "cppcheck",
     "clang-format-19": "clang-format-19",
     "poppler-utils": "pdftotext",
+    "texlive-latex-base": "pdflatex",
+    "chromium": "chromium",
 }
 
 

@@ -1,14 +1,16 @@
 """A run's rows, arranged as reports want them: by point, filtered, grouped and labelled."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
 from motebench.analysis.uncertainty import Estimate
-from motebench.experiment.model import Experiment
+from motebench.experiment.model import Battery, Experiment
 from motebench.experiment.published import Published
 from motebench.formatting import rounded
+from motebench.report.derived import with_derived
 from motebench.report.document import DASH, Cell
 from motebench.settings_file import validate
 from motebench.storage.manifest import PointEntry
@@ -25,6 +27,12 @@ METRIC_TITLES = {
     "idle_current": "Idle current",
     "rom": "ROM",
     "ram": "RAM",
+    "peak_ram": "RAM and stack",
+    "payload_rate": "Throughput",
+    "per_battery": "Per battery",
+    "payload": "Payload (B)",
+    "bits": "Modulus (bits)",
+    "exponent": "Exponent (bits)",
 }
 _TARGET_TITLES = {
     "mica2-tinysec": "Mica2, TinySec",
@@ -36,12 +44,19 @@ _LEVEL_TITLES = {
     ("security", "auth"): "Auth",
     ("security", "ae"): "AE",
     ("variant", "c"): "C",
+    ("variant", "asm"): "Assembly",
 }
+_COUNTS = {"payload": "{} B", "bits": "{}-bit modulus", "exponent": "{}-bit exponent"}
+_NAME_THE_ALGORITHM = ("task", "algorithm", "mode", "scheme")
 
 
 def title_of(name: str) -> str:
     """Of a metric or a factor."""
     return METRIC_TITLES.get(name) or name.replace("_", " ").capitalize()
+
+
+def in_a_sentence(title: str) -> str:
+    return title if title[:2].isupper() else title[:1].lower() + title[1:]
 
 
 @dataclass(frozen=True)
@@ -52,6 +67,7 @@ class PointResult:
     rows: dict[str, Row]
     runtime: str
     among_other_runtimes: bool  # so that the caption alone would not say which is which
+    titles: Mapping[str, Mapping[str, str]]  # the experiment's own, by factor and level
 
     @cached_property
     def coordinates(self) -> dict[str, Level]:
@@ -74,19 +90,30 @@ class PointResult:
         return tuple(map(self.level, names))
 
     def label(self, name: str) -> str:
-        level, entry = self.level(name), self.entry
-        if name == "target":
-            title = _TARGET_TITLES.get(entry.target, entry.target)
-            return f"{title} ({self.runtime})" if self.among_other_runtimes else title
-        text = "–" if level is None else _LEVEL_TITLES.get((name, str(level)), str(level))
-        text = entry.title if name == "task" and entry.title else text
-        flagged = entry.warning and name in ("task", "algorithm", "mode")
-        return f"{text} ({entry.warning})" if flagged else text
+        if (level := self.level(name)) is None:
+            return "–"
+        text = self.titles.get(name, {}).get(str(level)) or self._usual_title(name, str(level))
+        if name == "target" and self.among_other_runtimes:
+            return f"{text} ({self.runtime})"
+        flagged = self.entry.warning and name in _NAME_THE_ALGORITHM
+        flagged = flagged and (name == "scheme" or "scheme" not in self.entry.levels)
+        return f"{text} ({self.entry.warning})" if flagged else text
+
+    def _usual_title(self, name: str, level: str) -> str:
+        entry = self.entry
+        own = {
+            "target": _TARGET_TITLES.get(level),
+            "task": entry.title,
+            "algorithm": entry.title.rpartition(", ")[0] if entry.traits else "",
+        }
+        return own.get(name) or _LEVEL_TITLES.get((name, level), level)
 
     def labels(self, names: Iterable[str]) -> str:
         """For a legend or an axis, where a bare number would not say what it counts."""
         return ", ".join(
-            f"{name} {level}" if isinstance(level, int) else self.label(name)
+            _COUNTS.get(name, "{1} {0}").format(level, name)
+            if self.label(name) == str(level) and isinstance(level, int)
+            else self.label(name)
             for name in names
             if (level := self.level(name)) is not None
         )
@@ -96,16 +123,25 @@ class PointResult:
 
 
 class Results:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, battery: Mapping[str, str] | None = None) -> None:
+        """`battery` overrides keys of the experiment's table of that name."""
         self.run, manifest = run, run.manifest
         self.experiment = validate(Experiment, manifest.experiment, str(run.folder))
+        assumed = {**self.experiment.battery.model_dump(), **(battery or {})}
+        self.battery = validate(Battery, assumed, "--battery")
         rows: dict[str, dict[str, Row]] = {}
         for row in run.rows:
             rows.setdefault(row.point, {})[row.metric] = row
         runtimes = {sha256: image.runtime for sha256, image in manifest.images.items()}
         mixed = len(set(runtimes.values())) > 1
         self.points = [
-            PointResult(entry, rows.get(entry.id, {}), runtimes[entry.image], mixed)
+            PointResult(
+                entry,
+                with_derived(rows.get(entry.id, {}), self.battery),
+                runtimes[entry.image],
+                mixed,
+                self.experiment.labels,
+            )
             for entry in manifest.points
             if "." in entry.task  # the empty task is no result
         ]
@@ -113,9 +149,22 @@ class Results:
     def select(self, where: Where) -> list[PointResult]:
         return [point for point in self.points if point.matches(where)]
 
-    def published(self, point: PointResult, metric: str) -> Published | None:
+    def published(
+        self, point: PointResult, metric: str, relative_to: Mapping[str, Level] | None = None
+    ) -> Published | None:
         entry = point.entry
-        return self.experiment.published_for(entry.target, entry.task, entry.levels, metric)
+        place = entry.target, entry.task, entry.levels
+        return self.experiment.published_for(*place, metric, relative_to)
+
+    def increase(
+        self, point: PointResult, metric: str, relative_to: Mapping[str, Level]
+    ) -> Estimate | None:
+        """As a fraction, over the point's counterpart."""
+        reference = self.counterpart(point, relative_to)
+        row, base = point.rows.get(metric), reference and reference.rows.get(metric)
+        if not row or not base or not base.estimate.value:
+            return None
+        return row.estimate / base.estimate - 1.0
 
     def counterpart(self, point: PointResult, levels: Mapping[str, Level]) -> PointResult | None:
         """The other point that differs from `point` only in having `levels`."""
@@ -171,11 +220,18 @@ def estimate_cell(estimate: Estimate | None, size: float = 1.0, signed: bool = F
 
 
 def published_cell(published: Published, size: float) -> Cell:
-    """With the paper's digits, or four where a change of unit makes more."""
-    value, half_width = published.value / size, published.plus_minus / size
-    return Cell(_plain(value), _plain(half_width) if half_width else "", value, half_width or None)
+    return quoted_cell(
+        published.value / size, published.plus_minus / size, bool(published.table.relative_to)
+    )
+
+
+def quoted_cell(value: float, half_width: float = 0.0, signed: bool = False) -> Cell:
+    text = ("+" if signed and value > 0 else "") + _plain(value)
+    return Cell(text, _plain(half_width) if half_width else "", value, half_width or None)
 
 
 def _plain(value: float) -> str:
-    digits = max(4, len(f"{abs(value):.0f}"))
+    """With the paper's digits, or three where a change of unit makes endless ones."""
+    exact = math.isclose(float(f"{value:.6g}"), value, rel_tol=1e-12)
+    digits = max(6 if exact else 3, len(f"{abs(value):.0f}"))
     return f"{Decimal(f'{value:.{digits}g}'):,f}".replace("-", "−")

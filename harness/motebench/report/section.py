@@ -9,10 +9,11 @@ from pydantic import BeforeValidator, Field, model_validator
 from motebench.errors import unknown
 from motebench.experiment.levels import Level
 from motebench.formatting import prefixed
+from motebench.report.comparison import Comparison
 from motebench.report.document import Block, Heading, Paragraph
 from motebench.report.results import PointResult, Results, title_of
 from motebench.settings_file import Name, OneOrMore, Table
-from motebench.units import METRIC_UNITS, unit_size
+from motebench.units import REPORT_UNITS, unit_size
 
 
 class Shown(Table):
@@ -25,20 +26,25 @@ class Shown(Table):
 
     @model_validator(mode="after")
     def _converts(self) -> Self:
-        if self.metric not in METRIC_UNITS:
-            raise ValueError(unknown("metric", self.metric, METRIC_UNITS))
-        unit_size(self.unit or METRIC_UNITS[self.metric], METRIC_UNITS[self.metric])
+        if self.metric not in REPORT_UNITS:
+            raise ValueError(unknown("metric", self.metric, REPORT_UNITS))
+        unit_size(self.unit or REPORT_UNITS[self.metric], REPORT_UNITS[self.metric])
         return self
+
+    def unit_for(self, points: Sequence[PointResult]) -> tuple[str, float]:
+        """The unit, and its size in SI."""
+        si_unit = REPORT_UNITS[self.metric]
+        values = [abs(p.rows[self.metric].estimate.value) for p in points if self.metric in p.rows]
+        unit = self.unit or prefixed(median(values or [1.0]), si_unit)[0]
+        return unit, unit_size(unit, si_unit)
 
     def scale(self, points: Sequence[PointResult]) -> tuple[str, float]:
         """The heading with its unit, and that unit's size in SI."""
-        si_unit, title = METRIC_UNITS[self.metric], self.title or title_of(self.metric)
         if self.relative:
             return f"{self.title or 'Increase'} (%)", 0.01
-        values = [abs(p.rows[self.metric].estimate.value) for p in points if self.metric in p.rows]
-        unit = self.unit or prefixed(median(values or [1.0]), si_unit)[0]
-        bare = unit in ("1", title.lower())
-        return title if bare else f"{title} ({unit})", unit_size(unit, si_unit)
+        title, (unit, size) = self.title or title_of(self.metric), self.unit_for(points)
+        bare = unit in ("1", "operations", title.lower())
+        return title if bare else f"{title} ({unit})", size
 
 
 def _spelled_out(value: Any) -> Any:
@@ -64,3 +70,7 @@ class BaseSection(Table):
 
     def content(self, results: Results, points: list[PointResult]) -> Iterable[Block]:
         raise NotImplementedError
+
+    def comparisons(self, results: Results, points: list[PointResult]) -> Iterable[Comparison]:
+        """For the scorecard: published figures that the section holds itself."""
+        return ()

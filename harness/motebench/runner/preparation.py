@@ -120,6 +120,7 @@ def _build_all(
 def _point_entry(point: Point, image: Image) -> PointEntry:
     task = point.task
     traits = {name: getattr(task, name, "") for name in ("kind", "cipher", "mode")}
+    warning, standing = task.security(point.levels)
     return PointEntry(
         id=point.id,
         target=task.target,
@@ -127,8 +128,8 @@ def _point_entry(point: Point, image: Image) -> PointEntry:
         levels=point.levels,
         image=image.sha256,
         title=task.title,
-        warning=task.warning,
-        standing=task.standing,
+        warning=warning,
+        standing=standing,
         computes=task.computes,
         traits={name: trait for name, trait in traits.items() if trait},
     )

@@ -74,6 +74,10 @@ class Task:
         """Raises `MotebenchError` for levels that do not go together."""
         raise NotImplementedError
 
+    def security(self, levels: Levels) -> tuple[str, str]:
+        """`warning` and `standing`, for a task whose levels choose the algorithm."""
+        return self.warning, self.standing
+
     def trial(self, levels: Levels, random: Random) -> Trial:
         raise NotImplementedError
 

@@ -125,6 +125,12 @@ class Mica2RadioTask(RadioTask):
             return tinysec_stack()
         return tinysec_stack(levels["scheme"], levels["variant"])
 
+    def security(self, levels: Levels) -> tuple[str, str]:
+        if levels.get("security", "none") == "none":
+            return "", ""
+        sealing = tinysec.FrameTask(tinysec.find_scheme(levels["scheme"]), "seal", self.target)
+        return sealing.warning, sealing.standing
+
     def settings(self, levels: Levels) -> Settings:
         if not self.needs_peer:
             return Settings()

@@ -65,7 +65,7 @@ class Section(BaseSection):
                 if any(shown.metric in point.rows for point in points):
                     heading, size = shown.scale(points)
                     cells = _Cells(results, shown, size, self.relative_to)
-                    if not any(results.published(point, shown.metric) for point in group):
+                    if all(cells.paper(point) is DASH for point in group):
                         yield _Series(Column((*above, heading)), members, cells.ours)
                         continue
                     yield _Series(Column((*above, heading, "ours")), members, cells.ours)
@@ -80,27 +80,24 @@ class _Cells:
     relative_to: dict[str, int | str]
 
     def ours(self, point: PointResult) -> Cell:
+        if self.shown.relative:
+            increase = self.results.increase(point, self.shown.metric, self.relative_to)
+            return estimate_cell(increase, self.size, signed=True)
         row = point.rows.get(self.shown.metric)
-        if row is None or not self.shown.relative:
-            return estimate_cell(row.estimate if row else None, self.size)
-        reference = self.results.counterpart(point, self.relative_to)
-        base = reference and reference.rows.get(row.metric)
-        if not base or not base.estimate.value:
-            return DASH
-        return estimate_cell(row.estimate / base.estimate - 1.0, self.size, signed=True)
+        return estimate_cell(row.estimate if row else None, self.size)
 
     def paper(self, point: PointResult) -> Cell:
+        over = self.relative_to if self.shown.relative else None
+        if stated := self.results.published(point, self.shown.metric, over):
+            return published_cell(stated, self.size)
         published = self.results.published(point, self.shown.metric)
         if published is None:
             return DASH
-        value = published.value
-        if not self.shown.relative:
-            return published_cell(published, self.size)
         reference = self.results.counterpart(point, self.relative_to)
         base = reference and self.results.published(reference, self.shown.metric)
         if not base or not base.value:
             return DASH
-        increase = (value / base.value - 1) / self.size
+        increase = (published.value / base.value - 1) / self.size
         return replace(number_cell(increase), text=f"{increase:+.1f}".replace("-", "−"))
 
 
