@@ -88,3 +88,8 @@ def test_a_name_never_chooses_a_path(tmp_path, name):
 def test_the_overnight_plan_holds_every_experiment():
     entries = load_plan(locate_plan("overnight"))
     assert sorted(entry.loaded.name for entry in entries) == sorted(bundled_files())
+
+
+def test_setting_the_task_leaves_out_the_factors_that_it_lacks():
+    (point,) = expand(load_experiment("energy_ae", {"task": ["aes128.encrypt"]})).points
+    assert point.levels == {"variant": "c"}

@@ -22,6 +22,7 @@ class LoadedExperiment:
     origin: str  # a bundled name or an absolute path
     sha256: str = ""  # of the file
     quick: bool = False
+    spare_factors: frozenset[str] = frozenset()  # the file's, which tasks set instead may lack
 
     @property
     def name(self) -> str:
@@ -60,8 +61,10 @@ def adjusted(loaded: LoadedExperiment, overrides: Overrides, quick: bool) -> Loa
         captures = min(QUICK_CAPTURES, protocol.captures)
         protocol = protocol.model_copy(update={"captures": captures, "precision": None})
     grids = tuple(_overridden(grid, overrides) for grid in experiment.points)
+    narrowed = "task" in overrides or "target" in overrides
+    spare = {name for grid in grids for name in grid.factors if narrowed and name not in overrides}
     experiment = experiment.model_copy(update={"protocol": protocol, "points": grids})
-    return replace(loaded, experiment=experiment, quick=quick)
+    return replace(loaded, experiment=experiment, quick=quick, spare_factors=frozenset(spare))
 
 
 def _overridden(grid: Grid, overrides: Overrides) -> Grid:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from motebench.errors import MotebenchError, unknown
 from motebench.experiment.loading import LoadedExperiment
-from motebench.experiment.model import Experiment, Grid
+from motebench.experiment.model import Grid
 from motebench.storage.manifest import OmittedEntry
 from motebench.tasks import NotOnTarget, UserAlgorithm, complete_levels, find_task
 from motebench.tasks.model import CPU_OF_TARGET, Code, Level, Task
@@ -55,7 +55,7 @@ def expand(loaded: LoadedExperiment) -> Expansion:
         whole.points += part.points
         whole.omitted += part.omitted
     whole.points = list({point.id: point for point in whole.points}.values())
-    _check_everything_is_used(experiment, whole, loaded.origin)
+    _check_everything_is_used(loaded, whole)
     return whole
 
 
@@ -108,19 +108,18 @@ def _add_point(expansion: Expansion, task: Task, given: dict[str, Level]) -> Non
         expansion.omitted.append(omitted)
 
 
-def _check_everything_is_used(experiment: Experiment, whole: Expansion, origin: str) -> None:
+def _check_everything_is_used(loaded: LoadedExperiment, whole: Expansion) -> None:
     """A level, task or factor that no point has is a mistake rather than a gap in a matrix."""
+    origin = loaded.origin
     used = {(name, level) for point in whole.points for name, level in point.levels.items()}
-    tasks = {point.task.name for point in whole.points}
     for omitted in whole.omitted:
         if not set(omitted.levels.items()) <= used:
             raise MotebenchError(f"{origin}: points.factors: {omitted.reason}")
-    if not tasks:
+    if not whole.points:
         raise MotebenchError(f"{origin}: points.tasks: {whole.omitted[0].reason}")
     names = sorted({name for name, _ in used})
-    for number, grid in enumerate(experiment.points, 1):
-        runs = tasks.intersection(grid.tasks)
-        for name in grid.factors if runs else ():
-            if name not in names:
+    for number, grid in enumerate(loaded.experiment.points, 1):
+        for name in grid.factors:
+            if name not in names and name not in loaded.spare_factors:
                 problem = unknown("factor", name, names)
                 raise MotebenchError(f"{origin}: points[{number}].factors: {problem}")

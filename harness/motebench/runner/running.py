@@ -60,7 +60,9 @@ def resume_run(run: Run, progress: Progress = silent, placement: Placement = EVE
         raise _changed(run, f"the experiment file {origin}")
     testbed = validate(Testbed, stored.testbed, str(run.folder / "manifest.json"))
     check_placement(testbed, placement)
-    loaded = LoadedExperiment(stored_experiment(run), stored.origin, quick=stored.quick)
+    experiment = stored_experiment(run)
+    factors = frozenset(name for grid in experiment.points for name in grid.factors)
+    loaded = LoadedExperiment(experiment, stored.origin, quick=stored.quick, spare_factors=factors)
     prepared = prepare(loaded, testbed, progress)
     with opened(prepared, stored.seed) as manifest:
         check_unchanged(run, manifest)
