@@ -7,7 +7,7 @@
 enum { HELLO = 'H', RUN = 'R' };
 enum { BOOTED = 'b', GREETING = 'g', READY = 'a', REFUSED = 'n', RESULT = 'r' };
 enum { TRIGGERED = 1, INVERTED_MARKER = 2 };
-enum { PAINT = 0xC5, PAINT_MARGIN = 8 };
+enum { PAINT = 0xC5, PAINT_MARGIN = 8, LOOP_CLEARANCE = 32 };
 
 /* Each field follows as a 16-bit size, the data, and a pad byte if the size is odd. */
 typedef struct {
@@ -33,6 +33,7 @@ static volatile bool holding_request;
 static uint8_t sequence;
 static const mb_task *compute_task;
 static volatile bool window_is_open;
+static uint16_t repeated_stack; /* 0 unless the job went through mb_repeat() */
 static volatile uint32_t opened_at, closed_at;
 
 static bool prepare_nothing(const mb_fields *input) { return input->count == 0; }
@@ -125,17 +126,18 @@ static __attribute__((noinline)) void paint_stack(void) {
     for (volatile uint8_t *byte = _end; (uintptr_t)byte < limit; byte++) *byte = PAINT;
 }
 
-static uint16_t stack_depth(void) {
+static uint16_t stack_depth(uintptr_t top) {
     const uint8_t *byte = _end;
     while (*byte == PAINT) byte++;
-    return (uintptr_t)__stack - (uintptr_t)byte;
+    return top - (uintptr_t)byte;
 }
 
 void mb_ready(void) {
     window_is_open = false;
     opened_at = closed_at = 0;
+    repeated_stack = 0;
     mb_port_marker(mb_job.inverted_marker);
-    paint_stack();
+    if (!mb_job_computes()) paint_stack();
     begin_answer(READY);
     mb_frame_end();
 }
@@ -158,20 +160,33 @@ void mb_close_window(void) {
     window_is_open = false;
 }
 
-void mb_repeat(void (*run)(void)) {
+/* Returns the top of the task's stack. The clearance puts it below the calls that paint, open and
+ * close, so that none of those is counted. */
+static __attribute__((noinline)) uintptr_t loop(void (*run)(void)) {
+    uint8_t clearance[LOOP_CLEARANCE];
+    uintptr_t top;
     uint16_t left = mb_job.repeat;
-    mb_open_window();
+    /* Makes the compiler keep the array whole, and hides where the address comes from. */
+    __asm__ volatile("" : "=r"(top) : "0"(clearance) : "memory");
     do {
         run();
         mb_keep_alive();
     } while (--left);
+    return top;
+}
+
+void mb_repeat(void (*run)(void)) {
+    paint_stack();
+    mb_open_window();
+    uintptr_t top = loop(run);
     mb_close_window();
+    repeated_stack = stack_depth(top);
 }
 
 void mb_compute(void) { mb_repeat(compute_task->run); }
 
 void mb_reply(mb_fields *output) {
-    uint16_t stack = stack_depth();
+    uint16_t stack = repeated_stack ? repeated_stack : stack_depth((uintptr_t)__stack);
     uint32_t timing[2] = {closed_at - opened_at, mb_port_clock_hz()};
     if (mb_job_computes()) compute_task->finish(output);
     begin_answer(RESULT);

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from motebench.errors import MotebenchError
-from motebench.firmware.target import Target
+
+if TYPE_CHECKING:
+    from motebench.firmware.target import Target
 
 
 class BuildError(MotebenchError):
@@ -54,7 +56,7 @@ def memory_sizes(elf: Path) -> tuple[int, int]:
     return rom, ram
 
 
-def too_large(name: str, target: Target, memory: str, excess: int) -> ImageTooLarge:
+def too_large(name: str, target: "Target", memory: str, excess: int) -> ImageTooLarge:
     size = target.ram_bytes if memory == "RAM" else target.rom_bytes
     return ImageTooLarge(
         f"the {name} image is too large for {target.name}: "

@@ -1,6 +1,7 @@
 """The host's half of a conversation with one mote."""
 
 from collections import deque
+from contextlib import suppress
 from typing import Protocol
 
 from motebench.mote.errors import GarbledFrame, MoteReset, MoteSilent, Refused
@@ -19,7 +20,8 @@ from motebench.tasks.model import Call
 from motebench_instruments.clock import Clock
 
 HELLO_RETRY_S = 0.1
-PREPARE_S = 120.0  # a public-key task may check a point first
+REQUEST_RETRY_S = 1.0
+PREPARE_TRIES = 120  # a public-key task may check a point first
 UART_OFF_S = 0.003  # the frame's trailing flags, and going to sleep
 
 
@@ -74,8 +76,14 @@ class Mote:
 
     def _request(self, data: bytes) -> None:
         self._next_sequence()
-        self._link.write(encode(Message(Kind.RUN, self._sequence, data)))
-        self._await(Kind.READY, PREPARE_S)
+        frame = encode(Message(Kind.RUN, self._sequence, data))
+        # A request is lost if the mote had interrupts off. One that is preparing ignores a repeat.
+        for _ in range(PREPARE_TRIES):
+            self._link.write(frame)
+            with suppress(MoteSilent):
+                self._await(Kind.READY, REQUEST_RETRY_S)
+                return
+        raise MoteSilent(f"the mote was not ready within {PREPARE_TRIES * REQUEST_RETRY_S:g} s")
 
     def _await(self, kind: Kind, timeout_s: float) -> bytes:
         deadline = self._clock.now() + timeout_s

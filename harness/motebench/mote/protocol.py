@@ -48,7 +48,7 @@ class Greeting:
 @dataclass(frozen=True)
 class Reply:
     fields: Fields
-    stack_bytes: int
+    stack_bytes: int  # below the repeat loop for a task that computes, else the whole depth
     duration_s: float  # of the marker window, by the mote's own crystal
     tick_s: float
 
