@@ -40,10 +40,11 @@ def _exported(target: Target, code: Code) -> tuple[dict[str, bytes], int]:
     sources = (*application.sources, *code.sources)
     defines = (*feature_defines(code.features), *application.defines, *code.defines)
     config = "".join(f"#define {name} {value}\n" for name, value in defines).encode()
-    files = {CONFIG: b""}
-    files[CONFIG] = _flattened(config, folders, files)
+    flat = _FlatFolder(folders)
+    config = flat.rewritten(config)
     for path in (*components, *sources):
-        _add(path, folders, files)
+        flat.add(path)
+    files = flat.files | {CONFIG: config}
     for path in sources:
         files[path.name] = f'#include "{CONFIG}"\n'.encode() + files[path.name]
     image_id = int(digest(target.name, sorted(files.items()))[:8], 16)
@@ -55,23 +56,30 @@ def identity_source(image_id: int) -> bytes:
     return f"const unsigned long mb_image_id = {image_id}UL;\n".encode()
 
 
-def _add(path: Path, folders: Sequence[Path], files: dict[str, bytes]) -> None:
-    if path.name not in files:
-        files[path.name] = b""  # headers may include each other
-        files[path.name] = _flattened(path.read_bytes(), (path.parent, *folders), files)
+class _FlatFolder:
+    """Files by bare name, with every file that they name in quotes."""
 
+    def __init__(self, search: Sequence[Path]) -> None:
+        self.files: dict[str, bytes] = {}
+        self._origins: dict[str, Path] = {}
+        self._search = search
 
-def _flattened(text: bytes, folders: Sequence[Path], files: dict[str, bytes]) -> bytes:
-    """Adds each file that the text names in quotes, and drops the folders from those names."""
+    def add(self, path: Path) -> None:
+        if path.name not in self._origins:
+            self._origins[path.name] = path
+            self.files[path.name] = self.rewritten(path.read_bytes(), path.parent)
+        elif (other := self._origins[path.name]).read_bytes() != path.read_bytes():
+            raise BuildError(f"{path} and {other} would be exported under one name; rename one")
 
-    def local(quoted: re.Match[bytes]) -> bytes:
-        for folder in folders:
-            if (path := folder / os.fsdecode(quoted[1])).is_file():
-                _add(path, folders, files)
-                return f'"{path.name}"'.encode()
-        return quoted[0]
+    def rewritten(self, text: bytes, *own_folder: Path) -> bytes:
+        def bare(quoted: re.Match[bytes]) -> bytes:
+            for folder in (*own_folder, *self._search):
+                if (path := folder / os.fsdecode(quoted[1])).is_file():
+                    self.add(path)
+                    return f'"{path.name}"'.encode()
+            return quoted[0]
 
-    return QUOTED_NAME.sub(local, text)
+        return QUOTED_NAME.sub(bare, text)
 
 
 def stock_image(target: Target, code: Code, options: BuildOptions) -> Image:
