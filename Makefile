@@ -12,7 +12,7 @@ experiment: setup
 	@$(BIN)/motebench run "$$EXP" $${TESTBED:+--testbed "$$TESTBED"}
 
 batch: setup
-	@$(BIN)/motebench batch "$$PLAN"
+	@$(BIN)/motebench batch "$$PLAN" $${TESTBED:+--testbed "$$TESTBED"}
 
 reports: emulator
 	@$(BIN)/motebench report
@@ -30,6 +30,8 @@ lint: .venv/.dev emulator
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	shellcheck .ci/run scripts/*
 	@clang-format-19 --dry-run --Werror $(C_SOURCES)
 	@cppcheck --quiet --error-exitcode=1 --inline-suppr --std=c11 -j 2 \
 		--enable=warning,portability --max-configs=12 -DMB_CIPHER_BYTES=176 \
@@ -46,6 +48,7 @@ setup: emulator
 emulator: .venv/.emulator
 
 .venv/.installed: pyproject.toml
+	@PYTHON=$(PYTHON) scripts/bootstrap
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable . setuptools
 	@touch $@ .venv/.emulator

@@ -26,6 +26,7 @@ DEVELOPING = {
     "libelf-dev": "/usr/include/libelf.h",
     "mspdebug": "mspdebug",
     "cppcheck": "cppcheck",
+    "shellcheck": "shellcheck",
     "clang-format-19": "clang-format-19",
     "poppler-utils": "pdftotext",
     "texlive-latex-base": "pdflatex",

@@ -103,8 +103,7 @@ class Session:
         meter.arm()
         start_s = self.bench.clock.now()
         record = meter.fetch()
-        end_s = min(start_s + len(record.current_a) * record.step_s, self.bench.clock.now())
-        self._recorded_span = (start_s, end_s)
+        self._recorded_span = (start_s, self.bench.clock.now())
         return Reading(record, settings)
 
     def disarm(self) -> None:

@@ -67,6 +67,15 @@ class EmulatedWires:
             node.drive(self._trigger_pin, level)
 
     def current(self, start_s: float, end_s: float) -> tuple[Times, Times]:
+        self._sampled.append((start_s, end_s))
+        return self._steps(start_s, end_s)
+
+    def sampled_during(self, start_s: float, end_s: float) -> tuple[float, float]:
+        """The stretch of current that a meter armed and fetched at these times really saw."""
+        starts, ends = zip(*(s for s in self._sampled if start_s < s[1] <= end_s), strict=True)
+        return min(starts), max(ends)
+
+    def _steps(self, start_s: float, end_s: float) -> tuple[Times, Times]:
         self._drain()
         first, end = np.searchsorted(self._times, [start_s, end_s], side="right")
         return self._times[first - 1 : end], self._amperes[first - 1 : end]
@@ -88,12 +97,13 @@ class EmulatedWires:
 
     def integrals(self, start_s: float, end_s: float) -> tuple[float, float]:
         """Exact integrals of the current and of its square."""
-        times, amperes = self.current(start_s, end_s)
+        times, amperes = self._steps(start_s, end_s)
         charges = np.diff(np.append(np.maximum(times, start_s), end_s)) * amperes
         return float(charges.sum()), float((charges * amperes).sum())
 
     def _forget(self) -> None:
         self._armed_mishap = self._mishap = None
+        self._sampled: list[tuple[float, float]] = []
         self._times, self._amperes = np.array([-1e6]), np.zeros(1)
         self._edges, self._levels = np.empty(0), np.empty(0, bool)
         self._cycles = np.empty(0, np.int64)
