@@ -11,6 +11,7 @@ implementation {
 
     command bool BenchRadio.configure(const mb_radio_settings *settings, const mb_field *keys) {
         call CC1000Control.setRFPower(settings->power);
+        if (mb_job.task_id == MB_RADIO_LISTEN) return TRUE;
         return !settings->security && settings->preamble == STOCK_PREAMBLE &&
                mb_job.task_id != MB_RADIO_TRANSMIT && mb_job.task_id != MB_RADIO_RECEIVE;
     }
