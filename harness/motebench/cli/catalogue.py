@@ -1,4 +1,4 @@
-"""The text of `motebench list`."""
+"""The text of `motebench list` and `motebench describe`."""
 
 import textwrap
 import tomllib
@@ -19,7 +19,7 @@ def overview() -> str:
         "Experiments": "\n".join(experiments),
         "Targets": _wrapped(list(CPU_OF_TARGET)),
         "Meters": _wrapped(meter_models()),
-        "Tasks (`motebench list TASK` gives a task's factors)": "\n".join(_algorithms()),
+        "Tasks (`motebench describe TASK` gives a task's factors)": "\n".join(_algorithms()),
     }
     return "\n\n".join(f"{heading}\n{body}" for heading, body in sections.items())
 
