@@ -27,6 +27,7 @@ _UNITS = {
     "µAh": ("C", 3.6e-3),
     "byte times": ("s", 8 / 19_200),  # of the Mica2's radio
     "min": ("s", 60.0),
+    "millions": ("cycles", 1e6),
     "KiB": ("B", 1024.0),
     "kbit/s": ("bit/s", 1e3),
     "%": ("1", 0.01),

@@ -16,7 +16,7 @@ def run_document(results: Results, sections: Sequence[BaseSection] = ()) -> Docu
     content = [block for section in sections for block in section.blocks(results)]
     return Document(
         name=manifest.name,
-        title=experiment.title or experiment.name,
+        title=results.title,
         subtitle=f"After {experiment.paper}" if experiment.paper else "",
         provenance=results.provenance(),
         body=[*method.failures(results), *content, *method.assumptions(results)],

@@ -9,6 +9,7 @@ from itertools import groupby
 class Heading:
     text: str
     level: int = 1
+    listed: bool = True  # in the table of contents, if there is one
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Table:
     caption: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
+    notes: Sequence[str] = ()  # in small type below it
 
     def header(self) -> list[list[tuple[str, int]]]:
         """Each line of the header, as texts and the number of columns that each spans."""
@@ -76,6 +78,7 @@ class Document:
     provenance: str
     body: Sequence[Block]
     appendix: Sequence[Block] = ()
+    abstract: Sequence[str] = ()  # paragraphs before the table of contents
     contents: bool = False
 
     def numbered(self) -> Iterator[tuple[str, int, Block]]:

@@ -1,11 +1,15 @@
 """The parts of a report that say how its figures were made, and how far to trust them."""
 
+import math
 from collections.abc import Iterator
 
+from motebench.analysis.uncertainty import Estimate
 from motebench.report.document import DASH, Block, Bullets, Cell, Column, Heading, Paragraph, Table
 from motebench.report.results import PointResult, Results, distinguishing, title_of
 from motebench.storage.manifest import Manifest
 
+MOST_BUDGETS = 30
+MOST_GAPS = 3
 BUDGET_KINDS = ("scatter", "gain", "offset", "shunt", "supply", "time base", "edges", "baseline")
 _CHAIN = (
     "For each capture the mote is powered up, sent its task, and left idle with its UART off "
@@ -40,14 +44,26 @@ def caveats(results: Results) -> list[str]:
 def failures(results: Results) -> Iterator[Block]:
     if failed := results.run.manifest.failures:
         yield Heading("Points that failed")
-        yield Bullets([f"{point}: {reason}" for point, reason in failed.items()])
+        names = ["target", "task", *distinguishing(results.points, ["target", "task"])]
+        labels = {point.entry.id: point.labels(names) for point in results.points}
+        yield Bullets([f"{labels.get(point, point)}: {why}" for point, why in failed.items()])
 
 
 def assumptions(results: Results) -> Iterator[Block]:
     flagged = {p.entry.standing: None for p in results.points if p.entry.warning}
-    if notes := [*results.experiment.notes, *filter(None, flagged)]:
+    if notes := [*results.experiment.notes, *filter(None, flagged), *_gaps(results)]:
         yield Heading("Assumptions and notes")
         yield Bullets(notes)
+
+
+def _gaps(results: Results) -> list[str]:
+    reasons = list(dict.fromkeys(entry.reason for entry in results.run.manifest.omitted))
+    if not reasons:
+        return []
+    count = len(results.run.manifest.omitted)
+    more = "; the run's manifest lists the rest" if reasons[MOST_GAPS:] else ""
+    shown = ". ".join(reasons[:MOST_GAPS])
+    return [f"Combinations that do not exist were not run ({count} of them). {shown}{more}."]
 
 
 def method(results: Results) -> Iterator[Block]:
@@ -68,8 +84,13 @@ def method(results: Results) -> Iterator[Block]:
 def _budget(results: Results, points: list[PointResult]) -> Table:
     metric = results.experiment.budget_metric
     names = distinguishing(points, ()) or ["task"]
+    shown, selection = points, ""
+    if len(points) > MOST_BUDGETS:
+        ranked = sorted(points, key=lambda point: _relative_width(point.rows[metric].estimate))
+        shown = [ranked[0], ranked[len(ranked) // 2], ranked[-1]]
+        selection = f" These are the narrowest, the median and the widest of {len(points)} points."
     rows = []
-    for point in points:
+    for point in shown:
         row = point.rows[metric]
         estimate, budget = row.estimate, row.estimate.budget()
         parts = [*(budget.get(kind) for kind in BUDGET_KINDS), estimate.half_width]
@@ -81,9 +102,13 @@ def _budget(results: Results, points: list[PointResult]) -> Table:
     columns += [Column((kind.capitalize(),)) for kind in (*BUDGET_KINDS, "all")]
     text = (
         f"Uncertainty budget of {title_of(metric).lower()}: the half-width, in percent, that each "
-        "error would give alone, from n captures."
+        f"error would give alone, from n captures.{selection}"
     )
     return Table(results.caption(text, points), columns, rows)
+
+
+def _relative_width(estimate: Estimate) -> float:
+    return estimate.half_width / abs(estimate.value) if estimate.value else math.inf
 
 
 def _percent(half_width: float | None, value: float) -> Cell:

@@ -9,11 +9,10 @@ from motebench.report.assemble import run_document
 from motebench.report.publishing import write_report
 from motebench.report.results import Results, Where
 from motebench.report.sections import section_from
-from motebench.storage.run import Run
 
 
 def write_pivot(
-    run: Run,
+    results: Results,
     folder: Path,
     rows: Sequence[str],
     columns: Sequence[str],
@@ -21,13 +20,12 @@ def write_pivot(
     where: Where,
 ) -> Path:
     """Writes NAME-pivot.pdf and its companions, leaving the run's own report alone."""
-    results = Results(run)
     rows, columns, metrics = _split(rows), _split(columns), _split(metrics)
     _check(results, [*rows, *columns, *where], metrics, where)
     table = {"kind": "table", "rows": rows, "columns": columns, "where": where}
     section = section_from(table | ({"show": metrics} if metrics else {}), "report")
     document = run_document(results, [section])
-    return write_report(run, folder, replace(document, name=f"{document.name}-pivot"))
+    return write_report(results.run, folder, replace(document, name=f"{document.name}-pivot"))
 
 
 def _split(names: Sequence[str]) -> list[str]:
@@ -36,7 +34,7 @@ def _split(names: Sequence[str]) -> list[str]:
 
 def _check(results: Results, names: Sequence[str], metrics: Sequence[str], where: Where) -> None:
     known = list(dict.fromkeys(name for point in results.points for name in point.coordinates))
-    measured = list(dict.fromkeys(row.metric for row in results.run.rows))
+    measured = list(dict.fromkeys(metric for point in results.points for metric in point.rows))
     for kind, given, choices in ("factor", names, known), ("metric", metrics, measured):
         for name in given:
             if name not in choices:

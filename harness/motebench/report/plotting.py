@@ -1,7 +1,7 @@
 """Matplotlib set to match the page, and to give the same bytes every time."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sized
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 WIDTH_IN = 6.5
+PANELS_ACROSS = 3
+_LEGEND_CHARACTERS = 110  # that fit across the page, each key counting as eight
 # Okabe and Ito's colours, which readers with any colour vision can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "osD^vP<X>"
@@ -50,6 +52,29 @@ def as_svg(figure: "Figure") -> bytes:
 
 def colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
+
+
+def look(index: int) -> dict[str, str]:
+    return {"color": colour(index), "marker": MARKERS[index % len(MARKERS)]}
+
+
+def panel_rows(panels: Sized) -> int:
+    return -(-len(panels) // PANELS_ACROSS)
+
+
+def panel_grid(figure: "Figure", count: int, y_heading: str) -> Iterator[Any]:
+    across = min(count, PANELS_ACROSS)
+    for number in range(count):
+        axes = figure.add_subplot(panel_rows(range(count)), across, number + 1)
+        axes.set_ylabel("" if number % across else y_heading)
+        axes.grid()
+        yield axes
+
+
+def add_legend(figure: "Figure", keys: Mapping[str, Any]) -> None:
+    columns = max(1, _LEGEND_CHARACTERS // (8 + max(map(len, keys), default=0)))
+    columns = -(-len(keys) // -(-len(keys) // columns)) if keys else 1  # rows of even length
+    figure.legend(keys.values(), keys, loc="outside upper center", ncols=columns)
 
 
 def use_log_scale(axis: Any) -> None:

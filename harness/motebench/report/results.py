@@ -119,7 +119,8 @@ class PointResult:
         )
 
     def matches(self, where: Where) -> bool:
-        return all(self.level(name) in levels for name, levels in where.items())
+        """The level "" stands for a point without that factor."""
+        return all(self.coordinates.get(name, "") in levels for name, levels in where.items())
 
 
 class Results:
@@ -145,6 +146,10 @@ class Results:
             for entry in manifest.points
             if "." in entry.task  # the empty task is no result
         ]
+
+    @property
+    def title(self) -> str:
+        return self.experiment.title or self.experiment.name
 
     def select(self, where: Where) -> list[PointResult]:
         return [point for point in self.points if point.matches(where)]

@@ -22,6 +22,7 @@ class Shown(Table):
     metric: Name
     unit: str = ""
     relative: bool = False  # as a percentage over the table's `relative_to` point
+    relative_to: dict[Name, Level] = Field(default={})  # or over this one
     title: str = ""
 
     @model_validator(mode="after")
@@ -40,7 +41,7 @@ class Shown(Table):
 
     def scale(self, points: Sequence[PointResult]) -> tuple[str, float]:
         """The heading with its unit, and that unit's size in SI."""
-        if self.relative:
+        if self.relative or self.relative_to:
             return f"{self.title or 'Increase'} (%)", 0.01
         title, (unit, size) = self.title or title_of(self.metric), self.unit_for(points)
         bare = unit in ("1", "operations", title.lower())

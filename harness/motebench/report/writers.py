@@ -105,7 +105,7 @@ def table_as_csv(table: Table) -> bytes:
         for column, cell, has_spread in zip(table.columns, table.rows[number], spread, strict=True):
             yield _digits(cell.value) if column.numeric else cell.text
             yield from [_digits(cell.half_width)] if has_spread else []
-        yield table.caption
+        yield " ".join((table.caption, *table.notes))
 
     return csv_bytes([header(), *map(line, range(len(table.rows)))])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from motebench.report.document import Block, Figure
-from motebench.report.plotting import as_svg, colour, drawing, use_log_scale
+from motebench.report.plotting import add_legend, as_svg, colour, drawing, use_log_scale
 from motebench.report.results import Key, PointResult, Results, distinguishing, grouped
 from motebench.report.section import BaseSection, Shown, ShownMetric
 from motebench.settings_file import Name, OneOrMore
@@ -14,6 +14,7 @@ MOST_BARS = 60
 
 class Section(BaseSection):
     show: ShownMetric = Shown(metric="net_energy")
+    rows: OneOrMore[Name] = ()  # whatever else tells the points apart is added
     series: OneOrMore[Name] = ("target",)
     log: bool = False
 
@@ -21,7 +22,7 @@ class Section(BaseSection):
         points = [point for point in points if self.show.metric in point.rows]
         if not 2 <= len(points) <= MOST_BARS:
             return
-        names = distinguishing(points, self.series) or ["task"]
+        names = [*self.rows, *distinguishing(points, [*self.rows, *self.series])] or ["task"]
         lines, groups = grouped(points, names), list(grouped(points, self.series).values())
         heading, size = self.show.scale(points)
         with drawing(0.9 + len(lines) * (0.07 + 0.105 * len(groups))) as figure:
@@ -39,7 +40,7 @@ class Section(BaseSection):
             axes.tick_params(axis="y", length=0)
             axes.grid(axis="x")
             legend = dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True))
-            figure.legend(legend.values(), legend, loc="outside upper center", ncols=4)
+            add_legend(figure, legend)
             yield Figure(results.caption(self.caption or f"{heading}.", points), as_svg(figure))
 
     def _draw(

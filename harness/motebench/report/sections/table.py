@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from motebench.experiment.levels import Level
 from motebench.report.document import DASH, Block, Cell, Column, Table
@@ -42,6 +43,12 @@ class Section(BaseSection):
     rank_by: ShownMetric | None = None  # lowest first, by the first column that has a figure
     top: int | None = Field(default=None, ge=1)
 
+    @model_validator(mode="after")
+    def _has_a_reference(self) -> Self:
+        if not self.relative_to and any(s.relative and not s.relative_to for s in self.show):
+            raise ValueError("`relative = true` needs `relative_to`")
+        return self
+
     def content(self, results: Results, points: list[PointResult]) -> Iterable[Block]:
         names = [*self.rows, *distinguishing(points, [*self.rows, *self.columns])] or ["task"]
         series = list(self._series(results, points))
@@ -53,23 +60,35 @@ class Section(BaseSection):
             for line in lines[: self.top]
         ]
         columns = [Column((title_of(name),), numeric=False) for name in names]
-        caption = results.caption(self.caption or "One operation.", points)
-        yield Table(caption, [*columns, *(s.column for s in series)], rows)
+        if rank_by:
+            columns.insert(0, Column(("Rank",)))
+            rows = [[Cell(str(rank), value=rank), *row] for rank, row in enumerate(rows, 1)]
+        caption = self.caption or "One operation."
+        if self._has_one_heading(points):
+            caption = f"{self.show[0].scale(points)[0]}. {caption}"
+        yield Table(results.caption(caption, points), [*columns, *(s.column for s in series)], rows)
+
+    def _has_one_heading(self, points: list[PointResult]) -> bool:
+        """Then the caption gives it, in place of every column."""
+        return len(self.show) == 1 and len(grouped(points, self.columns)) > 2
 
     def _series(self, results: Results, points: list[PointResult]) -> Iterator[_Series]:
         groups = grouped(points, self.columns).values()
+        varying = [name for name in self.columns if len(grouped(points, [name])) > 1]
         for group in groups:
             members = {point.entry.id for point in group}
-            above = (group[0].labels(self.columns),) if len(groups) > 1 else ()
+            above = tuple(group[0].labels([name]) or "–" for name in varying)
             for shown in self.show:
                 if any(shown.metric in point.rows for point in points):
                     heading, size = shown.scale(points)
-                    cells = _Cells(results, shown, size, self.relative_to)
+                    over = shown.relative_to or (self.relative_to if shown.relative else {})
+                    cells = _Cells(results, shown, size, over)
+                    heads = above if self._has_one_heading(points) else (*above, heading)
                     if all(cells.paper(point) is DASH for point in group):
-                        yield _Series(Column((*above, heading)), members, cells.ours)
+                        yield _Series(Column(heads), members, cells.ours)
                         continue
-                    yield _Series(Column((*above, heading, "ours")), members, cells.ours)
-                    yield _Series(Column((*above, heading, "paper")), members, cells.paper)
+                    yield _Series(Column((*heads, "ours")), members, cells.ours)
+                    yield _Series(Column((*heads, "paper")), members, cells.paper)
 
 
 @dataclass(frozen=True)
@@ -77,18 +96,17 @@ class _Cells:
     results: Results
     shown: Shown
     size: float
-    relative_to: dict[str, int | str]
+    relative_to: dict[str, int | str]  # empty for the figures themselves
 
     def ours(self, point: PointResult) -> Cell:
-        if self.shown.relative:
+        if self.relative_to:
             increase = self.results.increase(point, self.shown.metric, self.relative_to)
             return estimate_cell(increase, self.size, signed=True)
         row = point.rows.get(self.shown.metric)
         return estimate_cell(row.estimate if row else None, self.size)
 
     def paper(self, point: PointResult) -> Cell:
-        over = self.relative_to if self.shown.relative else None
-        if stated := self.results.published(point, self.shown.metric, over):
+        if stated := self.results.published(point, self.shown.metric, self.relative_to):
             return published_cell(stated, self.size)
         published = self.results.published(point, self.shown.metric)
         if published is None:
