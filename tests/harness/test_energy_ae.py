@@ -5,9 +5,8 @@ import subprocess
 import pytest
 
 from motebench.storage.run import Run
-from support.runs import MOTEBENCH, cli, figure, missed, run, summary
+from support.runs import METERS, MOTEBENCH, cli, figure, missed, run, summary
 
-METERS = ["infiniivision", "tektronix", "ds1000z", "34401a", "34465a", "dmm6500", "t7"]
 MILLIAMP_HOUR = 3.6
 
 

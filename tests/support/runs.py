@@ -12,6 +12,7 @@ from motebench.runner.workers import Placement
 from motebench.testbed.spec import Testbed
 
 MOTEBENCH = str(Path(sys.executable).with_name("motebench"))
+METERS = ["infiniivision", "tektronix", "ds1000z", "34401a", "34465a", "dmm6500", "t7"]
 SMALL = """\
 title = "Small"
 
