@@ -25,6 +25,7 @@ DEVELOPING = {
     "libsimavr-dev": "/usr/include/simavr/sim_avr.h",
     "libelf-dev": "/usr/include/libelf.h",
     "mspdebug": "mspdebug",
+    "avrdude": "avrdude",
     "cppcheck": "cppcheck",
     "shellcheck": "shellcheck",
     "clang-format-19": "clang-format-19",

@@ -89,7 +89,9 @@ class Session:
             bench_s=bench_s,
             truth=truth,
         )
-        return Observation(Capture(readings, conditions), reply.fields, peer_output)
+        capture = Capture(readings, conditions)
+        bench.check(capture, job.board)
+        return Observation(capture, reply.fields, peer_output)
 
     def arm(self, repeat: int) -> None:
         inverted = self.bench.meter.triggers_on_falling_edge_only

@@ -1,5 +1,6 @@
 """A lab bench: real instruments, and motes on serial ports."""
 
+import math
 from contextlib import ExitStack, closing
 
 from motebench.analysis.capture import Capture
@@ -9,7 +10,6 @@ from motebench.firmware import Image
 from motebench.mote import Link, Mote
 from motebench.testbed import plausibility
 from motebench.testbed.bench import Bench, Wiring
-from motebench.testbed.mote_spec import PAIR_IDS
 from motebench.testbed.ownership import claim
 from motebench.testbed.served.client import ServedClock, ServedLjm
 from motebench.testbed.spec import Testbed
@@ -45,7 +45,7 @@ class LabBench(Bench):
             station.link.open()
         self._running: dict[Station, int] = {}  # as last confirmed
         self._flashed_in_vain: dict[Station, int] = {}
-        self._sleeps_when_idle = False
+        self._most_idle_a = math.inf
         super().__init__(testbed, wiring, clock, exits)
 
     def station(self, peer: bool = False) -> Station:
@@ -57,43 +57,44 @@ class LabBench(Bench):
             self.testbed.check_peer("this task")
             self.install(self.station(peer=True), image)
         self.install(self.station(), image)
-        self._sleeps_when_idle = image.runtime == "builtin"
+        known = plausibility.MOST_IDLE_A if image.runtime == "builtin" else {}
+        self._most_idle_a = known.get(image.target, math.inf)
 
     def link(self, peer: bool = False) -> Link:
         return self.station(peer).link
 
     def install(self, station: Station, image: Image, always: bool = False) -> None:
-        """Flashes one of the pair unless it runs `image` already."""
+        """Flashes a mote unless it runs `image` already."""
         if self._running.get(station) == image.image_id and not always:
             return
         self._running.pop(station, None)
         running = None if always else self.ask(station)
         if running != image.image_id:
             if self._flashed_in_vain.get(station) != image.image_id:
-                self.flash(station, image, PAIR_IDS[station.spec.role])
+                self.flash(station, image)
                 self._flashed_in_vain[station] = image.image_id
                 running = self.ask(station)
             station.confirm(image, running)
         self._flashed_in_vain.pop(station, None)
         self._running[station] = image.image_id
 
-    def flash(self, station: Station, image: Image, node_id: int) -> None:
+    def flash(self, station: Station, image: Image) -> None:
         """With the supply as flashing needs it."""
         supply = self.testbed.supply
         if station.spec.role == "measured" and self._supply:
             if station.spec.flashed_by_hand:  # a programming board has a supply of its own
                 self._supply.switch_off()
             else:
-                self._widen()
+                self.widen()
                 volts = supply.volts if supply.volts > FLASH_WRITE_V else self.board.supply_v
                 self._supply.switch_on(volts, supply.limit_a)
-        station.flash(image.path, node_id)
+        station.flash(image.path, station.spec.network_id)
 
     def ask(self, station: Station) -> int | None:
         """The id of a mote's image, with the measured one powered up afresh."""
         if station.spec.role == "measured":
-            super().power_off()
-            self._widen()
+            self.switch_off()
+            self.widen()
             self.power_on()
         return self._wake(station)
 
@@ -106,8 +107,16 @@ class LabBench(Bench):
             raise CaptureFault(f"{station.spec.label} {state} on {station.spec.port}")
         return Mote(station.link, self.clock)
 
+    @property
+    def switchable(self) -> bool:
+        return self._supply is not None
+
+    def switch_off(self) -> bool:
+        """Unlike `power_off`, it does not check that the mote has died."""
+        return super().power_off()
+
     def power_off(self) -> bool:
-        switched = super().power_off()
+        switched = self.switch_off()
         if switched and self.station().running_id(DEAD_S) is not None:
             raise plausibility.WiringFault(
                 "the mote still answers with the supply off: it is fed past the shunt, from USB "
@@ -125,7 +134,7 @@ class LabBench(Bench):
                 for time_s in (0.0, conditions.mote_duration_s)
             )
             plausibility.check_computing(readings, slice(max(first, 0) + 1, max(end - 1, 0)), board)
-        plausibility.check_idle(readings, board, conditions.steady and self._sleeps_when_idle)
+        plausibility.check_idle(readings, self._most_idle_a if conditions.steady else math.inf)
         super().check(capture, board)
 
     def _wake(self, station: Station) -> int | None:
@@ -138,6 +147,6 @@ class LabBench(Bench):
             running = station.running_id(BOOT_S)
         return running
 
-    def _widen(self) -> None:
+    def widen(self) -> None:
         """A fine range's burden would starve the mote."""
         self.meter.configure(Acquisition(self.board.peak_current_a, 0.05, on_marker=False))

@@ -31,8 +31,8 @@ class MoteSpec(Table):
     def _consistent(self) -> Self:
         if self.board not in board_names():
             raise ValueError(unknown("board", self.board, board_names()))
-        if self.role == "node" and self.id is None:
-            raise ValueError('a mote with role = "node" needs an id')
+        if (self.role == "node") != (self.id is not None):
+            raise ValueError('role = "node" and id go together')
         if self.programmer is not None:
             self._check_programmer(self.programmer)
         elif self.programmer_port and not self.flash:
@@ -79,8 +79,6 @@ def check_motes(motes: Sequence[MoteSpec]) -> None:
         raise ValueError('motes: only one can be the peer; give the others role = "node"')
     if len(boards := sorted({mote.board for mote in motes})) > 1:
         raise ValueError(f"motes: all must be of one board, not {' and '.join(boards)}")
-    ids = Counter(mote.network_id for mote in motes)
+    ids = Counter(mote.network_id for mote in motes if mote.role == "node")
     if shared := [number for number, holders in ids.items() if holders > 1]:
-        raise ValueError(
-            f"motes: two have the id {shared[0]} (by default the measured mote is 1, the peer 2)"
-        )
+        raise ValueError(f"motes: two nodes have the id {shared[0]}")

@@ -12,22 +12,17 @@ from motebench.errors import MotebenchError
 
 NOISE_SIGMAS = 5.0
 IDLE_BLOCKS = 10
+# Far outside the published figures for a sound board, so that only a fault crosses them.
+LEAST_ACTIVE_A = {"mica2": 3e-3, "telosb": 0.8e-3}  # above idle, with the processor running
+# Between jobs, on a builtin runtime. A floating pin has been seen to raise a sleeping TelosB to
+# 0.5 mA. The MTS300 adds 0.7 mA to a Mica2. Contiki leaves the ADC and the radio's crystal on.
+MOST_IDLE_A = {"mica2-tinysec": 1.5e-3, "telosb-tinyos": 0.25e-3, "telosb-contiki": 3e-3}
 ZERO_OF = {"task": "zero", "idle": "zero", "sleep": "sleep_zero"}
 Readings = Mapping[str, Reading]  # named as in a capture
 
 
 class WiringFault(MotebenchError):
     """Taking the capture again will not help."""
-
-
-class Limits(NamedTuple):
-    least_active_a: float  # with the processor running
-    most_asleep_a: float  # between jobs, on a builtin runtime
-
-
-# Far outside every published figure for a sound board, so only a fault crosses them. A floating
-# pin has been seen to raise a sleeping TelosB to 0.5 mA. The MTS300 adds 0.7 mA to a Mica2.
-LIMITS = {"mica2": Limits(4e-3, 1.5e-3), "telosb": Limits(1e-3, 0.25e-3)}
 
 
 class _Level(NamedTuple):
@@ -65,7 +60,7 @@ def check_computing(readings: Readings, window: slice, board: Board) -> None:
     if not len(samples):
         return
     rise_a = float(samples.mean(dtype=np.float64)) - _quietest(idle)
-    least_a = LIMITS[board.name].least_active_a
+    least_a = LEAST_ACTIVE_A[board.name]
     if rise_a + task.settings.accuracy.residual_a + _noise(idle, len(samples)) < least_a:
         raise WiringFault(
             f"the current rises by {_ma(rise_a)} while the mote computes, and a {board.name} "
@@ -74,8 +69,7 @@ def check_computing(readings: Readings, window: slice, board: Board) -> None:
         )
 
 
-def check_idle(readings: Readings, board: Board, asleep: bool) -> None:
-    """`asleep` says that the image is known to keep the radio and the processor off."""
+def check_idle(readings: Readings, most_a: float) -> None:
     name = "sleep" if "sleep" in readings else "idle"
     reading = readings[name]
     idle = _level(reading, readings.get(ZERO_OF[name]))
@@ -85,10 +79,9 @@ def check_idle(readings: Readings, board: Board, asleep: bool) -> None:
             "signal wires, or the meter's leads are reversed"
         )
     floor_a = idle.amperes - (_mean(reading) - _quietest(reading))
-    most_a = LIMITS[board.name].most_asleep_a
-    if asleep and floor_a - idle.doubt_a > most_a:
+    if floor_a - idle.doubt_a > most_a:
         raise WiringFault(
-            f"the sleeping mote draws {_ma(floor_a)}, and a {board.name} takes under "
+            f"the idle mote draws {_ma(floor_a)}, and with this image it should take under "
             f"{_ma(most_a)}: look for a floating pin, or a load on the marker or UART wires"
         )
 

@@ -35,7 +35,7 @@ class Station:
 
     def flash(self, elf: Path, node_id: int) -> None:
         """Writes any program, with its node address set to `node_id`. The mote then restarts."""
-        spec, hex_file = self.spec, self._hex_file(elf, node_id)
+        spec, hex_file = self.spec, self.hex_file(elf, node_id)
         port = spec.flashing_port
         if port == spec.port:
             self.link.close()
@@ -62,7 +62,7 @@ class Station:
                 f"{image.image_id:08x}: was another mote flashed?"
             )
 
-    def _hex_file(self, elf: Path, node_id: int) -> Path:
+    def hex_file(self, elf: Path, node_id: int) -> Path:
         content = intel_hex(load_image(elf, self.board).flash_for(node_id)).encode()
         path = cache_folder() / "flash" / f"{sha256(content).hexdigest()[:16]}-node{node_id}.hex"
         write_atomically(path, content)

@@ -27,7 +27,7 @@ class ServedClock:
         self._replies = self._socket.makefile("rb")
         self._requests = 0
         try:
-            self.ask("hello")
+            self.now()
         except BaseException:
             self.close()
             raise
