@@ -20,6 +20,7 @@ from motebench.tasks.model import Call
 from motebench_instruments.clock import Clock
 
 HELLO_RETRY_S = 0.1
+SHORTEST_WAIT_S = 1e-6  # a virtual clock may round less to nothing, and never reach a deadline
 REQUEST_RETRY_S = 1.0
 PREPARE_TRIES = 120  # a public-key task may check a point first
 UART_OFF_S = 0.003  # the frame's trailing flags, and going to sleep
@@ -44,7 +45,7 @@ class Mote:
         the next question."""
         deadline = self._clock.now() + timeout_s
         self._next_sequence()
-        while (now := self._clock.now()) < deadline:
+        while deadline - (now := self._clock.now()) >= SHORTEST_WAIT_S:
             self._link.write(encode(Message(Kind.HELLO, self._sequence)))
             while message := self._receive(min(deadline, now + HELLO_RETRY_S)):
                 if (message.kind, message.sequence) == (Kind.GREETING, self._sequence):
@@ -105,7 +106,7 @@ class Mote:
     def _receive(self, deadline: float) -> Message | None:
         while not self._inbox:
             left_s = deadline - self._clock.now()
-            if left_s < 1e-6:
+            if left_s < SHORTEST_WAIT_S:
                 return None
             self._inbox += self._decoder.feed(self._link.read(left_s))
         return self._inbox.popleft()
