@@ -24,8 +24,19 @@ class Change:
 
 @dataclass(frozen=True)
 class Comparison:
+    before: Run
+    after: Run
     changes: list[Change]
     missing: list[str]  # points of the first run that the second lacks
+
+    @property
+    def provenance(self) -> str:
+        return f"First: {_origin(self.before)}. Second: {_origin(self.after)}."
+
+
+def _origin(run: Run) -> str:
+    runtimes = " and ".join(sorted({row.runtime for row in run.rows}))
+    return f"{run.manifest.source_label}, {runtimes}{', quick' if run.manifest.quick else ''}"
 
 
 def compare(
@@ -47,7 +58,7 @@ def compare(
         raise MotebenchError(f"{before.folder} and {after.folder} have no figure in common")
     present = {row.point for row in after.rows}
     missing = dict.fromkeys(row.point for row in before.rows if row.point not in present)
-    return Comparison(changes, list(missing))
+    return Comparison(before, after, changes, list(missing))
 
 
 def _same_instruments(first: Manifest, second: Manifest) -> bool:

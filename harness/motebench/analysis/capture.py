@@ -36,6 +36,7 @@ class Conditions:
     cycles: int | None  # active in the window, less an empty loop's; None if not countable
     bench_s: float
     truth: Truth | None
+    exact_edges: bool = False  # the window is a whole number of samples, as cut from a log
 
 
 @dataclass(frozen=True)

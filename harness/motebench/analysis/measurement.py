@@ -131,6 +131,8 @@ def _span_by_marker(task: Reading, conditions: Conditions, point: str) -> _Span:
             f"the meter saw a window of {window.duration_s:.6g} s, and the mote's clock one of "
             f"{conditions.mote_duration_s:.6g} s"
         )
+    if conditions.exact_edges:
+        return _Span(window, Estimate(window.duration_s), 0.0)
     first = round((window.start_s - record.start_s) / record.step_s + 0.5)
     last = first + window.sample_count - 1
     duration = within(window.duration_s, "edges", f"{point} duration", record.step_s)

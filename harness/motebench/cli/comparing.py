@@ -8,7 +8,6 @@ from rich.table import Table
 from motebench.cli.terminal import output_console, varying_factors
 from motebench.comparison import Change, Comparison
 from motebench.formatting import with_interval
-from motebench.storage.summary import Row
 
 
 def print_comparison(comparison: Comparison) -> None:
@@ -30,14 +29,9 @@ def print_comparison(comparison: Comparison) -> None:
         )
     console = output_console()
     console.print(table)
-    first, second = _origin([c.before for c in changes]), _origin([c.after for c in changes])
-    console.print(f"First: {first}. Second: {second}. ± is a 99% interval.")
+    console.print(f"{comparison.provenance} ± is a 99% interval.")
     for point in comparison.missing:
         console.print(f"Only in the first run: {point}")
-
-
-def _origin(rows: list[Row]) -> str:
-    return " and ".join(sorted({f"{row.source}, {row.runtime}" for row in rows}))
 
 
 def print_comparison_json(comparison: Comparison) -> None:

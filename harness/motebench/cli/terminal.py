@@ -99,7 +99,7 @@ def print_summary(run: Run) -> None:
     quick = ", quick protocol" if run.manifest.quick else ""
     console = output_console()
     console.print(table)
-    console.print(f"{run.manifest.source}, {runtimes} runtime{quick}; ± is a 99% interval")
+    console.print(f"{run.manifest.source_label}, {runtimes} runtime{quick}; ± is a 99% interval")
 
 
 def varying_factors(rows: Sequence[Row]) -> list[str]:

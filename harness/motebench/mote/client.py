@@ -4,9 +4,8 @@ from collections import deque
 from contextlib import suppress
 from typing import Protocol
 
-from motebench.mote.errors import GarbledFrame, MoteReset, MoteSilent, Refused
+from motebench.mote.errors import GarbledFrame, MoteReset, MoteSilent
 from motebench.mote.protocol import (
-    REFUSALS,
     Decoder,
     Greeting,
     Kind,
@@ -14,6 +13,7 @@ from motebench.mote.protocol import (
     Reply,
     encode,
     pack_run,
+    refusal,
     unpack_result,
 )
 from motebench.tasks.model import Call
@@ -95,8 +95,7 @@ class Mote:
             if message.sequence != self._sequence:
                 continue
             if message.kind == Kind.REFUSED:
-                reason = REFUSALS.get(int.from_bytes(message.data, "little"), "no reason given")
-                raise Refused(f"the mote refused the job: {reason}")
+                raise refusal(message.data)
             if message.kind == kind:
                 return message.data
         if self._decoder.damaged:

@@ -93,6 +93,11 @@ def pack_run(call: Call, repeat: int, seed: int, triggered: bool, inverted_marke
     return struct.pack("<BBHH", call.task_id, flags, repeat, seed & 0xFFFF) + b"".join(fields)
 
 
+def refusal(data: bytes) -> Refused:
+    reason = REFUSALS.get(int.from_bytes(data, "little"), "no reason given")
+    return Refused(f"the mote refused the job: {reason}")
+
+
 def unpack_result(data: bytes) -> Reply:
     fields, at = [], RESULT_HEADER.size
     while at < len(data):

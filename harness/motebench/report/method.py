@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from motebench.analysis.uncertainty import Estimate
+from motebench.avrora import limits as avrora
 from motebench.report.document import DASH, Block, Bullets, Cell, Column, Heading, Paragraph, Table
 from motebench.report.results import PointResult, Results, distinguishing, title_of
 from motebench.storage.manifest import Manifest
@@ -37,7 +38,9 @@ _BUILTIN = (
 
 
 def caveats(results: Results) -> list[str]:
-    emulated = [_EMULATED] if results.run.manifest.source == "emulated" else []
+    manifest = results.run.manifest
+    model = avrora.CAVEAT if manifest.on_avrora else _EMULATED
+    emulated = [model] if manifest.source == "emulated" else []
     return emulated + ([_BUILTIN] if any(p.runtime == "builtin" for p in results.points) else [])
 
 
@@ -71,13 +74,15 @@ def method(results: Results) -> Iterator[Block]:
     metered = [point for point in results.points if "net_energy" in point.rows]
     if metered:
         computes = any(point.entry.computes for point in metered)
-        yield Paragraph(f"{_CHAIN} {_COMPUTATION}" if computes else _CHAIN)
-        yield Paragraph(_INTERVALS)
+        on_avrora = results.run.manifest.on_avrora
+        chain = avrora.METHOD if on_avrora else _CHAIN
+        yield Paragraph(f"{chain} {_COMPUTATION}" if computes else chain)
+        yield from [] if on_avrora else [Paragraph(_INTERVALS)]
     yield from map(Paragraph, caveats(results))
     if metered:
         yield _budget(results, metered)
     columns = [Column(("Item",), numeric=False), Column(("Value",), numeric=False, prose=True)]
-    rows = [[Cell(item), Cell(value)] for item, value in _provenance(results.run.manifest)]
+    rows = [[Cell(item), Cell(value)] for item, value in provenance(results.run.manifest)]
     yield Table(results.caption("The run.", results.points, intervals=False), columns, rows)
 
 
@@ -118,8 +123,8 @@ def _percent(half_width: float | None, value: float) -> Cell:
     return Cell("<0.01" if share < 0.005 else f"{share:.2f}", value=share)
 
 
-def _provenance(manifest: Manifest) -> Iterator[tuple[str, str]]:
-    virtual = "Virtual " if manifest.source == "emulated" else ""
+def provenance(manifest: Manifest) -> Iterator[tuple[str, str]]:
+    virtual = "Virtual " if manifest.source == "emulated" and not manifest.on_avrora else ""
     for role, identity in manifest.instruments.items():
         yield f"{virtual}{role}".capitalize(), identity
     builds = {image.target: image for image in manifest.images.values()}

@@ -184,8 +184,8 @@ class Results:
         """The sentence that every caption ends with."""
         manifest = self.run.manifest
         runtimes = sorted({point.runtime for point in (self.points if points is None else points)})
-        quick = ", quick protocol" if manifest.quick else ""
-        return f"Figures are {manifest.source}, on the {' and '.join(runtimes)} runtime{quick}."
+        runtime, quick = " and ".join(runtimes), ", quick protocol" if manifest.quick else ""
+        return f"Figures are {manifest.source_label}, on the {runtime} runtime{quick}."
 
     def caption(self, text: str, points: Iterable[PointResult], intervals: bool = True) -> str:
         note = "Intervals are 99%." if intervals else ""

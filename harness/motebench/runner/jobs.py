@@ -22,6 +22,8 @@ class Plan:
     sleep_peak_a: float | None = None  # a finer range for the idle current
     overhead_stack: int = 0  # the empty task's
     bench_s: float = 0.0  # that the pilot took
+    prepare_s: float = 0.0  # on Avrora: from reset until the mote is ready
+    overhead_cycles: int = 0  # on Avrora: an empty loop's
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from random import Random
 
+from motebench.avrora.limits import check_runnable
 from motebench.boards import Board
 from motebench.experiment.loading import LoadedExperiment
 from motebench.experiment.points import Point, expand
@@ -84,6 +85,8 @@ def prepare(loaded: LoadedExperiment, testbed: Testbed, progress: Progress) -> P
     targets = dict.fromkeys(point.task.target for point in expansion.points)
     boards = {target: testbed.board_of(target) for target in targets}
     for point in expansion.points:
+        if testbed.kind == "avrora":
+            check_runnable(point.task)
         if point.task.needs_peer:
             testbed.check_peer(point.task.name)
     computing = {point.task.target for point in expansion.points if point.task.computes}

@@ -15,7 +15,7 @@ from motebench.runner.preparation import Prepared, prepare
 from motebench.runner.progress import Progress, silent
 from motebench.runner.schedule import Schedule
 from motebench.runner.summarise import summarise
-from motebench.runner.workers import Placement, bench_for, close_bench, open_workers
+from motebench.runner.workers import Placement, close_bench, identities, open_workers
 from motebench.settings_file import validate
 from motebench.storage.files import PARTIAL_SUFFIX
 from motebench.storage.locks import exclusive
@@ -89,7 +89,7 @@ def check_placement(testbed: Testbed, placement: Placement) -> None:
 def opened(prepared: Prepared, seed: int) -> Iterator[Manifest]:
     """Holds the bench, and leaves it safe. Gives the manifest of a run that started now."""
     try:
-        yield prepared.manifest(seed, bench_for(prepared.testbed, seed).identities())
+        yield prepared.manifest(seed, identities(prepared.testbed, seed))
     finally:
         close_bench()
 

@@ -14,12 +14,15 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from motebench.analysis.measurement import measure
+from motebench.avrora.program import Avrora
 from motebench.errors import MotebenchError
 from motebench.runner.cluster import cluster_executor
 from motebench.runner.jobs import Job, Plan, Taken
+from motebench.runner.on_avrora import AvroraSession
 from motebench.runner.planning import pilot
 from motebench.runner.procedure import Session
 from motebench.storage.captures import encode_capture
+from motebench.storage.manifest import SIMULATOR
 from motebench.testbed.bench import Bench
 from motebench.testbed.opening import open_bench
 from motebench.testbed.spec import Testbed
@@ -42,6 +45,12 @@ def bench_for(testbed: Testbed, seed: int) -> Bench:
     return _open.bench
 
 
+def identities(testbed: Testbed, seed: int) -> dict[str, str]:
+    if testbed.kind == "avrora":
+        return {SIMULATOR: Avrora.find(testbed.jar, testbed.java).identity()}
+    return bench_for(testbed, seed).identities()
+
+
 def close_bench() -> None:
     bench, _open.bench = _open.bench, None
     if bench:
@@ -49,9 +58,13 @@ def close_bench() -> None:
 
 
 def perform(job: Job) -> Plan | Taken:
-    session = Session(bench_for(job.testbed, job.run_seed), job)
+    session: Session | AvroraSession
+    if job.testbed.kind == "avrora":
+        session = AvroraSession(job)
+    else:
+        session = Session(bench_for(job.testbed, job.run_seed), job)
     if job.plan is None:
-        return pilot(session)
+        return pilot(session) if isinstance(session, Session) else session.pilot()
     seen = session.capture(job.plan)
     return Taken(
         encode_capture(seen.capture),

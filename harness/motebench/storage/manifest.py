@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, StringConstraints
 
 FORMAT_VERSION = 1
+SIMULATOR = "simulator"  # Avrora's role in `Manifest.instruments`
 
 Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=120)]
 Source = Literal["emulated", "measured"]
@@ -68,3 +69,11 @@ class Manifest(BaseModel):
     bench_s: float = 0.0
     wall_s: float = 0.0
     batch: str = ""  # the batch entry that this run belongs to
+
+    @property
+    def on_avrora(self) -> bool:
+        return SIMULATOR in self.instruments
+
+    @property
+    def source_label(self) -> str:
+        return f"{self.source} by Avrora" if self.on_avrora else self.source

@@ -11,7 +11,7 @@ from motebench.boards import Board
 from motebench.errors import MotebenchError
 from motebench.firmware import Image
 from motebench.mote import Link, Mote
-from motebench.storage.manifest import Source
+from motebench.storage.manifest import SIMULATOR, Source
 from motebench.testbed.plausibility import check_headroom
 from motebench.testbed.spec import MANUAL_SUPPLY, Testbed
 from motebench_instruments.clock import Clock
@@ -31,7 +31,8 @@ class Wiring:
 
 def source_of(identities: Mapping[str, str]) -> Source:
     """One twin among the instruments makes a run emulated, whatever its testbed file says."""
-    return "emulated" if any(map(is_virtual, identities.values())) else "measured"
+    emulated = SIMULATOR in identities or any(map(is_virtual, identities.values()))
+    return "emulated" if emulated else "measured"
 
 
 class Bench(ABC):

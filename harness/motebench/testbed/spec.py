@@ -117,7 +117,7 @@ class VirtualSpec(Table):
 class Testbed(Table):
     __test__ = False  # not a test class, whatever pytest makes of the name
 
-    kind: Annotated[Literal["virtual", "lab"], Folded] = "virtual"
+    kind: Annotated[Literal["virtual", "lab", "avrora"], Folded] = "virtual"
     meter: MeterSpec = MeterSpec()
     supply: SupplySpec = SupplySpec()
     trigger: TriggerSpec = TriggerSpec()
@@ -126,6 +126,8 @@ class Testbed(Table):
     boards: dict[Name, FilePath] = Field(default={})  # overrides of the board files
     targets: dict[Name, TargetSpec] = Field(default={})
     virtual: VirtualSpec = VirtualSpec()
+    jar: FilePath | None = None  # the user's own Avrora
+    java: Command = ()
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -136,13 +138,22 @@ class Testbed(Table):
             for name in given:
                 if name not in known:
                     raise ValueError(f"{kind}s: {unknown(kind, name, known)}")
-        if self.kind == "lab":
+        if self.kind == "avrora":
+            self._check_avrora()
+        elif self.jar or self.java:
+            raise ValueError('jar and java need kind = "avrora"')
+        elif self.kind == "lab":
             self._check_lab()
         elif self.motes or self.served_port or any(spec.address for spec in self.instruments):
             raise ValueError('this file has addresses or motes, so it needs kind = "lab"')
         elif self.supply.model == MANUAL_SUPPLY:
             raise ValueError('a manual supply needs kind = "lab"')
         return self
+
+    def _check_avrora(self) -> None:
+        given = self.model_dump(exclude_defaults=True, exclude={"kind", "jar", "java", "targets"})
+        for key in given:
+            raise ValueError(f"{key}: Avrora has no instruments, and its own motes and currents")
 
     def _check_lab(self) -> None:
         """No default may stand in for a fact about real equipment."""

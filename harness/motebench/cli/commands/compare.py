@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, echo
 
 from motebench.cli import options
 
@@ -18,6 +18,9 @@ def command(
             help="Fail if a figure is missing, or higher by more than this beyond its interval.",
         ),
     ] = None,
+    reports: Annotated[
+        Path | None, Option(metavar="DIR", help="Also write a report of the comparison here.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Give the second run's figures as ratios to the first's, with intervals."""
@@ -29,6 +32,10 @@ def command(
     fraction = None if threshold is None else threshold / 100
     comparison = compare(Run.open(first), Run.open(second), metric or (), fraction)
     (print_comparison_json if as_json else print_comparison)(comparison)
+    if reports:
+        from motebench.report.side_by_side import write_comparison
+
+        echo(f"Report: {write_comparison(comparison, reports)}", err=as_json)
     worse = sum(change.worse for change in comparison.changes)
     if threshold is not None and (worse or comparison.missing):
         raise MotebenchError(
