@@ -49,11 +49,14 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
     notes: Sequence[str] = ()  # in small type below it
+    nested: int = 0  # leading columns that group the rows; print leaves out their repeats
 
     def header(self) -> list[list[tuple[str, int]]]:
         """Each line of the header, as texts and the number of columns that each spans."""
         depth = max(len(column.heads) for column in self.columns)
-        padded = [("",) * (depth - len(c.heads)) + c.heads for c in self.columns]
+        padded = [
+            (*c.heads[:-1], *[""] * (depth - len(c.heads)), c.heads[-1]) for c in self.columns
+        ]
         upper = [
             [(key[-1], len(list(same))) for key, same in groupby(h[:line] for h in padded)]
             for line in range(1, depth)

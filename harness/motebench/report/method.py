@@ -9,7 +9,7 @@ from motebench.report.document import DASH, Block, Bullets, Cell, Column, Headin
 from motebench.report.results import PointResult, Results, distinguishing, title_of
 from motebench.storage.manifest import Manifest
 
-MOST_BUDGETS = 30
+MOST_BUDGETS = 18
 MOST_GAPS = 3
 BUDGET_KINDS = ("scatter", "gain", "offset", "shunt", "supply", "time base", "edges", "baseline")
 _CHAIN = (

@@ -79,8 +79,10 @@ def add_legend(figure: "Figure", keys: Mapping[str, Any]) -> None:
 
 def use_log_scale(axis: Any) -> None:
     """With plain numbers on the ticks: mathematical text is off, so that labels stay text."""
-    from matplotlib.ticker import FuncFormatter, NullFormatter
+    from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
     getattr(axis.axes, f"set_{axis.axis_name}scale")("log")
+    if axis.get_data_interval()[1] < 1_000 * axis.get_minpos():
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
     axis.set_minor_formatter(NullFormatter())

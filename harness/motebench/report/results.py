@@ -209,10 +209,25 @@ def grouped(points: Iterable[PointResult], names: Sequence[str]) -> dict[Key, li
     return groups
 
 
+def nested(points: Sequence[PointResult], names: Sequence[str]) -> list[list[PointResult]]:
+    """Groups, outermost name first, with each name's levels in the order of the experiment."""
+    orders = [{key: n for n, (key,) in enumerate(grouped(points, [name]))} for name in names]
+    groups = grouped(points, names)
+    keys = sorted(groups, key=lambda key: [o[level] for o, level in zip(orders, key, strict=True)])
+    return [groups[key] for key in keys]
+
+
 def number_cell(value: float | None, half_width: float = 0.0, signed: bool = False) -> Cell:
+    """`signed` is for a percentage change."""
     if value is None:
         return DASH
-    text, plus_minus = rounded(value, half_width)
+    step = 10 ** max(0, math.floor(math.log10(half_width or 1)) - 1)
+    if step > 1:
+        text, plus_minus = rounded(round(value / step) * step, math.ceil(half_width / step) * step)
+    elif signed and not half_width:
+        text, plus_minus = f"{value:z,.1f}", ""
+    else:
+        text, plus_minus = rounded(value, half_width)
     text = f"+{text}" if signed and value > 0 else text.replace("-", "−")
     return Cell(text, plus_minus, value, half_width or None)
 

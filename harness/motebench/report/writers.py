@@ -9,6 +9,7 @@ import typst
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from motebench.report.document import Document, Table
+from motebench.report.typesetting import printed_rows
 from motebench.storage.summary import Cell as CsvCell
 from motebench.storage.summary import csv_bytes
 
@@ -63,6 +64,7 @@ def _templates() -> Environment:
     environment.filters |= {
         "typst": typst_string,
         "latex": latex_text,
+        "printed_rows": printed_rows,
         "base64": lambda data: base64.b64encode(data).decode(),
     }
     return environment

@@ -11,7 +11,6 @@ from motebench.report.results import (
     PointResult,
     Results,
     distinguishing,
-    estimate_cell,
     in_a_sentence,
     title_of,
 )
@@ -54,7 +53,8 @@ class Section(BaseSection):
         unit, size = self.show.unit_for(ranked)
 
         def described(point: PointResult) -> str:
-            figure = estimate_cell(point.rows[self.show.metric].estimate, size).text
+            value = self._value(point) / size
+            figure = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
             return f"{_called(point, names)}, at {figure} {unit}"
 
         best, second, worst = ranked[0], ranked[1], ranked[-1]
@@ -75,11 +75,9 @@ class Section(BaseSection):
 
 def _change(increase: Estimate) -> str:
     if increase.low <= 0 <= increase.high:
-        return "the same, within its interval,"
-    share = 100 * abs(increase.value)
-    return f"{share:,.{0 if share >= 10 else 1 if share >= 0.5 else 2}f}% " + (
-        "higher" if increase.value > 0 else "lower"
-    )
+        return "not measurably different"
+    share, side = 100 * abs(increase.value), "higher" if increase.value > 0 else "lower"
+    return f"{share:,.0f}% {side}" if share >= 10 else f"{share:.2g}% {side}"
 
 
 def _called(point: PointResult, names: list[str]) -> str:

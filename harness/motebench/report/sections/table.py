@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -15,6 +15,7 @@ from motebench.report.results import (
     distinguishing,
     estimate_cell,
     grouped,
+    nested,
     number_cell,
     published_cell,
     title_of,
@@ -52,7 +53,7 @@ class Section(BaseSection):
     def content(self, results: Results, points: list[PointResult]) -> Iterable[Block]:
         names = [*self.rows, *distinguishing(points, [*self.rows, *self.columns])] or ["task"]
         series = list(self._series(results, points))
-        lines = list(grouped(points, names).values())
+        lines = nested(points, names)
         if rank_by := self.rank_by:
             lines.sort(key=lambda line: _first_value(line, rank_by.metric))
         rows = [
@@ -66,7 +67,9 @@ class Section(BaseSection):
         caption = self.caption or "One operation."
         if self._has_one_heading(points):
             caption = f"{self.show[0].scale(points)[0]}. {caption}"
-        yield Table(results.caption(caption, points), [*columns, *(s.column for s in series)], rows)
+        columns += [each.column for each in series]
+        depth = 0 if rank_by else len(names) - 1
+        yield Table(results.caption(caption, points), columns, rows, nested=depth)
 
     def _has_one_heading(self, points: list[PointResult]) -> bool:
         """Then the caption gives it, in place of every column."""
@@ -115,8 +118,7 @@ class _Cells:
         base = reference and self.results.published(reference, self.shown.metric)
         if not base or not base.value:
             return DASH
-        increase = (published.value / base.value - 1) / self.size
-        return replace(number_cell(increase), text=f"{increase:+.1f}".replace("-", "−"))
+        return number_cell((published.value / base.value - 1) / self.size, signed=True)
 
 
 def _label_cell(point: PointResult, name: str) -> Cell:

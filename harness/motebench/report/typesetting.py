@@ -1,0 +1,56 @@
+"""A table as print sets it: numbers aligned on the point, and repeated labels left out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from motebench.report.document import Cell, Table
+
+_THIN = "\N{NARROW NO-BREAK SPACE}"
+
+
+@dataclass(frozen=True)
+class PrintedCell:
+    """Each padding is text to hide after its part, which has the width that the part lacks."""
+
+    text: str
+    padding: str = ""
+    plus_minus: str = ""
+    interval_padding: str = ""
+
+
+@dataclass(frozen=True)
+class PrintedRow:
+    cells: Sequence[PrintedCell]
+    opens_group: bool
+
+
+def printed_rows(table: Table) -> Iterator[PrintedRow]:
+    columns = [
+        _aligned(cells) if column.numeric else [PrintedCell(str(cell)) for cell in cells]
+        for column, cells in zip(table.columns, zip(*table.rows, strict=True), strict=False)
+    ]
+    rows = list(zip(*columns, strict=True))
+    repeats = [0, *(_shared(a, b, table.nested) for a, b in pairwise(rows))]
+    for number, row in enumerate(rows):
+        cells = [PrintedCell("")] * repeats[number] + list(row[repeats[number] :])
+        yield PrintedRow(cells, number > 0 and not repeats[number] and any(repeats))
+
+
+def _shared(above: Sequence[PrintedCell], row: Sequence[PrintedCell], most: int) -> int:
+    return next((n for n in range(most) if above[n] != row[n]), most)
+
+
+def _aligned(cells: Sequence[Cell]) -> list[PrintedCell]:
+    fractions = ["".join(cell.text.partition(".")[1:]) for cell in cells]
+    intervals = [cell.plus_minus and f"{_THIN}±{_THIN}{cell.plus_minus}" for cell in cells]
+    longest_fraction, longest_interval = max(fractions, key=len), max(intervals, key=len)
+    return [
+        PrintedCell(
+            cell.text,
+            longest_fraction[len(fraction) :],
+            interval,
+            longest_interval[len(interval) :],
+        )
+        for cell, fraction, interval in zip(cells, fractions, intervals, strict=True)
+    ]
