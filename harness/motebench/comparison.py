@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from math import copysign
 
 from motebench.analysis.uncertainty import Estimate
 from motebench.errors import MotebenchError, unknown
 from motebench.storage.manifest import Manifest
 from motebench.storage.run import Run
 from motebench.storage.summary import Row
+from motebench.units import BENEFITS
 
 _INSTRUMENT_KINDS = ("gain", "shunt", "supply", "time base")
 _LARGEST_DIVISOR_ERROR = 0.3  # beyond it, a first-order ratio misleads
@@ -19,7 +21,7 @@ class Change:
     after: Row
     difference: Estimate
     ratio: Estimate | None  # None where the first figure cannot be told from zero
-    worse: bool  # higher by more than the threshold, beyond doubt
+    worse: bool  # by more than the threshold, beyond doubt
 
 
 @dataclass(frozen=True)
@@ -79,5 +81,6 @@ def _change(before: Row, after: Row, shared: Collection[str], threshold: float |
     }
     new = Estimate(after.estimate.value, terms)
     known = old.half_width < _LARGEST_DIVISOR_ERROR * abs(old.value)
-    worse = threshold is not None and (new - old * (1 + threshold)).low > 0
+    loss = old - new if before.metric in BENEFITS else new - old
+    worse = threshold is not None and (loss - old * copysign(threshold, old.value)).low > 0
     return Change(before, after, new - old, new / old if known else None, worse)

@@ -12,6 +12,15 @@ METRIC_UNITS = {
     "rom": "B",
     "ram": "B",
     "stack": "B",
+    # Of networks. Those that end in "change" or "added" are paired differences.
+    **dict.fromkeys(("throughput", "sent_rate", "acked_rate", "acked_rate_added"), "packets/s"),
+    **dict.fromkeys(("throughput_change", "delivery", "latency_change"), "1"),
+    **dict.fromkeys(("latency", "latency_added", "hop_latency", "hop_latency_added"), "s"),
+    **dict.fromkeys(("send_time", "send_time_added", "round_trip", "round_trip_added"), "s"),
+    **dict.fromkeys(("encryption_time", "mac_time", "sealing_time", "broadcast_time"), "s"),
+    **dict.fromkeys(("image_rom", "image_ram", "stack_depth", "key_ram"), "B"),
+    **dict.fromkeys(("keys", "frames", "exposure", "worst_exposure"), "1"),
+    **dict.fromkeys(("reading_energy", "reading_energy_added"), "J"),
 }
 # What reports work out from those; `summary.csv` does not hold them.
 REPORT_UNITS = METRIC_UNITS | {
@@ -20,6 +29,10 @@ REPORT_UNITS = METRIC_UNITS | {
     "peak_ram": "B",
     "per_battery": "operations",
 }
+# Of every other metric, less is better.
+BENEFITS = frozenset(
+    ("throughput", "throughput_change", "sent_rate", "acked_rate", "acked_rate_added", "delivery")
+)
 _PREFIXES = {"": 1.0, "k": 1e3, "m": 1e-3, "µ": 1e-6, "u": 1e-6, "n": 1e-9}
 _UNITS = {
     **{p + si: (si, size) for si in "JCsAW" for p, size in _PREFIXES.items()},

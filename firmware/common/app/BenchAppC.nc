@@ -4,20 +4,12 @@
 /* The benchmark application. Each board supplies BenchBoardC, BenchSensorsC and BenchRadioC. */
 configuration BenchAppC {}
 implementation {
-    components BenchP, MainC, PlatformSerialC, BenchBoardC;
-
-    BenchP.Boot -> MainC;
-    BenchP.UartControl -> PlatformSerialC;
-    BenchP.UartStream -> PlatformSerialC;
-    BenchP.UartByte -> PlatformSerialC;
-    BenchP.Marker -> BenchBoardC.Marker;
-    BenchP.Trigger -> BenchBoardC.Trigger;
-    BenchP.BenchClock -> BenchBoardC;
+    components BenchHostC;
 
 #ifdef MB_SENSORS
     components SensingJobP, BenchSensorsC;
 
-    BenchP.Job[MB_LIGHT_READ >> 4] -> SensingJobP;
+    BenchHostC.Job[MB_LIGHT_READ >> 4] -> SensingJobP;
     SensingJobP.Light -> BenchSensorsC.Light;
 #ifndef __AVR__
     SensingJobP.Humidity -> BenchSensorsC.Humidity;
@@ -29,7 +21,7 @@ implementation {
     components RadioJobP, BenchRadioC, ActiveMessageC, ActiveMessageAddressC, RandomC;
     components new TimerMilliC();
 
-    BenchP.Job[MB_RADIO_SEND >> 4] -> RadioJobP;
+    BenchHostC.Job[MB_RADIO_SEND >> 4] -> RadioJobP;
     RadioJobP.BenchRadio -> BenchRadioC;
     RadioJobP.RadioControl -> ActiveMessageC;
     /* Not AMSenderC, which in TinyOS 2.1.2 overwrites a message's wake-up interval. */

@@ -1,7 +1,7 @@
 #include "Timer.h"
 
-/* The channel is clear if any of five RSSI samples is quieter than the noise floor, which is the
- * median of the last nine idle samples. A higher count is a weaker signal. */
+/* The channel is clear if any of five RSSI samples is quieter than the noise floor, which
+ * follows the median of the last nine idle samples. A higher count is a weaker signal. */
 module CarrierSenseP {
     provides interface CarrierSense;
     uses interface AdcSample as ChannelSample;
@@ -10,9 +10,10 @@ module CarrierSenseP {
 }
 implementation {
     enum { RSSI_CHANNEL = 0, TRIES = 5, HISTORY = 9, FIRST_FLOOR = 0x120 };
-    enum { EARLY_SAMPLES = 30, EARLY_PERIOD_MS = 128, LATE_PERIOD_MS = 2560 };
+    enum { SMOOTHING = 16, EARLY_SAMPLES = 30, EARLY_PERIOD_MS = 128, LATE_PERIOD_MS = 2560 };
 
     uint16_t noiseFloor = FIRST_FLOOR;
+    uint16_t smoothed; /* SMOOTHING times the floor; 0 until there is a median */
     uint16_t history[HISTORY];
     uint8_t oldest, samples;
     norace uint16_t latest;
@@ -47,7 +48,9 @@ implementation {
         if (++oldest == HISTORY) oldest = 0;
         if (samples < EARLY_SAMPLES) samples++;
         if (samples < HISTORY) return;
-        estimate = median();
+        /* Slowly, as in TinyOS: on a busy channel, idle samples fall on colliding frames. */
+        smoothed += smoothed ? median() - smoothed / SMOOTHING : median() * SMOOTHING;
+        estimate = smoothed / SMOOTHING;
         atomic noiseFloor = estimate;
     }
 

@@ -5,6 +5,7 @@ import tomllib
 
 from motebench.errors import MotebenchError, unknown
 from motebench.experiment.bundled import bundled_files
+from motebench.network.scenarios import find_scenario, is_scenario, scenario_names
 from motebench.tasks import find_task, task_names
 from motebench.tasks.model import CPU_OF_TARGET, Factor
 from motebench_instruments.registry import meter_models
@@ -18,6 +19,7 @@ def overview() -> str:
     sections = {
         "Experiments": "\n".join(experiments),
         "Targets": _wrapped(list(CPU_OF_TARGET)),
+        "Network tasks": _wrapped(scenario_names()),
         "Meters": _wrapped(meter_models()),
         "Tasks (`motebench describe TASK` gives a task's factors)": "\n".join(_algorithms()),
     }
@@ -46,6 +48,7 @@ def _algorithms() -> list[str]:
 
 def describe_task(name: str) -> str:
     tasks = [find_task(name, target) for target in CPU_OF_TARGET if name in task_names(target)]
+    tasks += [find_scenario(name)] if is_scenario(name) else []
     if not tasks:
         raise MotebenchError(unknown("task", name, task_names()))
     first = tasks[0]

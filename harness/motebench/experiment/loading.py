@@ -60,19 +60,19 @@ def adjusted(loaded: LoadedExperiment, overrides: Overrides, quick: bool) -> Loa
     if quick:
         captures = min(QUICK_CAPTURES, protocol.captures)
         protocol = protocol.model_copy(update={"captures": captures, "precision": None})
-    grids = tuple(_overridden(grid, overrides) for grid in experiment.points)
+    grids = tuple(_overridden(grid, overrides, quick) for grid in experiment.points)
     narrowed = "task" in overrides or "target" in overrides
     spare = {name for grid in grids for name in grid.factors if narrowed and name not in overrides}
     experiment = experiment.model_copy(update={"protocol": protocol, "points": grids})
     return replace(loaded, experiment=experiment, quick=quick, spare_factors=frozenset(spare))
 
 
-def _overridden(grid: Grid, overrides: Overrides) -> Grid:
+def _overridden(grid: Grid, overrides: Overrides, quick: bool) -> Grid:
     factors = dict(overrides)
     data = {
         "targets": factors.pop("target", grid.targets),
         "tasks": factors.pop("task", grid.tasks),
-        "factors": grid.factors | factors,
+        "factors": grid.factors | (grid.quick if quick else {}) | factors,
     }
     return validate(Grid, data, "--set")
 

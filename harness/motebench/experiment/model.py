@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from motebench.experiment.levels import Level
 from motebench.experiment.published import Published, PublishedTable
+from motebench.network.topology import Topology
 from motebench.settings_file import FilePath, Folded, Name, OneOrMore, Table, fold
 
 MAX_REPEAT = 65_535  # the mote counts in 16 bits
@@ -20,6 +21,7 @@ def _as_precision(value: Any) -> Any:
 
 
 Precision = Annotated[float | Literal["published"], BeforeValidator(_as_precision)]
+Factors = dict[Name, Annotated[OneOrMore[Level], Field(min_length=1)]]
 
 
 class Protocol(Table):
@@ -42,7 +44,8 @@ class Grid(Table):
 
     targets: OneOrMore[Name] = Field(min_length=1)
     tasks: OneOrMore[Name] = Field(min_length=1)
-    factors: dict[Name, Annotated[OneOrMore[Level], Field(min_length=1)]] = Field(default={})
+    factors: Factors = Field(default={})
+    quick: Factors = Field(default={})  # the levels that `--quick` puts in their place
 
 
 class Algorithm(Table):
@@ -77,6 +80,7 @@ class Experiment(Table):
     paper: str = ""  # the source whose experiment this reruns
     notes: OneOrMore[str] = ()
     protocol: Protocol = Protocol()
+    topology: Topology | None = None  # of a network; each scenario has a default
     points: OneOrMore[Grid] = Field(min_length=1)
     published: OneOrMore[PublishedTable] = ()
     budget_metric: Annotated[Literal["net_energy", "energy", "charge"], Folded] = "net_energy"

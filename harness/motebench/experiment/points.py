@@ -10,7 +10,8 @@ from functools import cached_property
 
 from motebench.errors import MotebenchError, unknown
 from motebench.experiment.loading import LoadedExperiment
-from motebench.experiment.model import Grid
+from motebench.experiment.model import Experiment, Grid
+from motebench.network.scenarios import find_scenario, is_scenario
 from motebench.storage.manifest import OmittedEntry
 from motebench.tasks import NotOnTarget, UserAlgorithm, complete_levels, find_task
 from motebench.tasks.model import CPU_OF_TARGET, Code, Level, Task
@@ -56,6 +57,7 @@ def expand(loaded: LoadedExperiment) -> Expansion:
         whole.omitted += part.omitted
     whole.points = list({point.id: point for point in whole.points}.values())
     _check_everything_is_used(loaded, whole)
+    _check_one_kind(experiment, whole, loaded.origin)
     return whole
 
 
@@ -80,7 +82,9 @@ def _expand_grid(grid: Grid, own: Sequence[UserAlgorithm]) -> Expansion:
             raise MotebenchError(f"targets: {unknown('target', target, CPU_OF_TARGET)}")
     for name, target in itertools.product(grid.tasks, grid.targets):
         try:
-            task = find_task(name, target, own)
+            task = (
+                find_scenario(name, target) if is_scenario(name) else find_task(name, target, own)
+            )
         except NotOnTarget as error:
             omitted = OmittedEntry(target=target, task=name, levels={}, reason=str(error))
             expansion.omitted.append(omitted)
@@ -106,6 +110,14 @@ def _add_point(expansion: Expansion, task: Task, given: dict[str, Level]) -> Non
     except MotebenchError as error:
         omitted = OmittedEntry(target=task.target, task=task.name, levels=given, reason=str(error))
         expansion.omitted.append(omitted)
+
+
+def _check_one_kind(experiment: Experiment, whole: Expansion, origin: str) -> None:
+    kinds = {is_scenario(point.task.name) for point in whole.points}
+    if len(kinds) > 1:
+        raise MotebenchError(f"{origin}: network tasks and metered tasks need separate files")
+    if experiment.topology and kinds == {False}:
+        raise MotebenchError(f"{origin}: topology: only network tasks have one")
 
 
 def _check_everything_is_used(loaded: LoadedExperiment, whole: Expansion) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from motebench.analysis.uncertainty import Estimate
 from motebench.avrora import limits as avrora
+from motebench.network.scenarios import is_scenario
 from motebench.report.document import DASH, Block, Bullets, Cell, Column, Heading, Paragraph, Table
 from motebench.report.results import PointResult, Results, distinguishing, title_of
 from motebench.storage.manifest import Manifest
@@ -25,6 +26,12 @@ _COMPUTATION = (
 _INTERVALS = (
     "An interval covers the scatter between captures and the instruments' stated accuracy. A gain "
     "error that two figures share cancels in their ratio, and does not shrink with more captures."
+)
+_NETWORK = (
+    "In each replicate every mote is sent its orders, listens in silence while its MAC learns the "
+    "noise floor, and then runs the scenario. Figures come from the motes' serial logs, timed by "
+    "their own crystals, and an interval covers the scatter between replicates. Compared points "
+    "run with the same seeds, and a difference between them is taken seed by seed."
 )
 _EMULATED = (
     "No mote was measured. The firmware ran on motebench's emulator, whose currents come from "
@@ -78,6 +85,8 @@ def method(results: Results) -> Iterator[Block]:
         chain = avrora.METHOD if on_avrora else _CHAIN
         yield Paragraph(f"{chain} {_COMPUTATION}" if computes else chain)
         yield from [] if on_avrora else [Paragraph(_INTERVALS)]
+    if any(is_scenario(point.entry.task) for point in results.points):
+        yield Paragraph(_NETWORK)
     yield from map(Paragraph, caveats(results))
     if metered:
         yield _budget(results, metered)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from motebench.errors import MotebenchError, unknown
+from motebench.network.scenarios import is_scenario
 from motebench.report.assemble import run_document
 from motebench.report.publishing import write_report
 from motebench.report.results import Results, Where
@@ -22,6 +23,8 @@ def write_pivot(
     """Writes NAME-pivot.pdf and its companions, leaving the run's own report alone."""
     rows, columns, metrics = _split(rows), _split(columns), _split(metrics)
     _check(results, [*rows, *columns, *where], metrics, where)
+    if not metrics and is_scenario(results.points[0].entry.task):
+        metrics = [row.metric for row in run.rows[:1]]
     table = {"kind": "table", "rows": rows, "columns": columns, "where": where}
     section = section_from(table | ({"show": metrics} if metrics else {}), "report")
     document = run_document(results, [section])

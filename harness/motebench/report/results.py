@@ -33,6 +33,10 @@ METRIC_TITLES = {
     "payload": "Payload (B)",
     "bits": "Modulus (bits)",
     "exponent": "Exponent (bits)",
+    "image_rom": "ROM",
+    "image_ram": "RAM",
+    "key_ram": "RAM for keys",
+    "mac_time": "MAC time",
 }
 _TARGET_TITLES = {
     "mica2-tinysec": "Mica2, TinySec",

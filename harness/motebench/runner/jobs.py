@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from motebench.analysis.measurement import Measurement
 from motebench.boards import Board
 from motebench.firmware import Image
+from motebench.network.replicate import NetworkJob, Recorded
 from motebench.tasks.model import Fields, Trial
 from motebench.testbed.spec import Testbed
 from motebench_instruments.interfaces import Settings
@@ -52,6 +53,10 @@ class Taken:
     settings: Settings
     output: Fields
     peer_output: Fields
+
+
+AnyJob = Job | NetworkJob
+Result = Plan | Taken | Recorded
 
 
 def derived_seed(*parts: object) -> int:

@@ -1,10 +1,12 @@
 """What a run folder holds of one point, and how many more captures the point needs."""
 
 import logging
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, Generic, Self, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -21,18 +23,18 @@ from motebench.storage.captures import (
 )
 
 log = logging.getLogger(__name__)
+Kept = TypeVar("Kept")  # what stays in memory of one capture
 _PLAN = TypeAdapter(Plan)
 
 
 @dataclass
-class Ledger:
+class BaseLedger(ABC, Generic[Kept]):
     folder: Path
     protocol: Protocol
-    plan: Plan | None = None
-    measurements: dict[int, Measurement] = field(default_factory=dict)
+    measurements: dict[int, Kept] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)  # of the first capture
 
-    def read(self, set_aside_damaged: bool) -> "Ledger":
+    def read(self, set_aside_damaged: bool) -> Self:
         plans, captures = stored_files(self.folder, ".json"), stored_files(self.folder)
         for index, path in [*plans.items(), *captures.items()]:
             try:
@@ -43,6 +45,54 @@ class Ledger:
                 log.warning("%s; taking it again", error)
                 path.replace(path.with_name(f"{path.name}.damaged"))
         return self
+
+    @abstractmethod
+    def _read_file(self, index: int, path: Path) -> None: ...
+
+    @abstractmethod
+    def _main_value(self, measurement: Kept) -> float:
+        """The figure whose precision the protocol seeks."""
+
+    @abstractmethod
+    def _bench_s(self, measurement: Kept) -> float: ...
+
+    @property
+    def needs_pilot(self) -> bool:
+        return False
+
+    @property
+    def wanted(self) -> int:
+        """The first stage alone decides the total, which is what keeps the interval honest."""
+        protocol = self.protocol
+        first = [self.measurements.get(index) for index in range(protocol.captures)]
+        stage = [measurement for measurement in first if measurement]
+        if protocol.target_precision is None or len(stage) < len(first):
+            return protocol.captures
+        affordable = int(protocol.time_cap_s / fmean(map(self._bench_s, stage)))
+        needed = replicates_needed(list(map(self._main_value, stage)), protocol.target_precision)
+        return max(protocol.captures, min(needed, affordable, MAX_CAPTURES))
+
+    @property
+    def complete(self) -> bool:
+        return not self.needs_pilot and all(i in self.measurements for i in range(self.wanted))
+
+    @property
+    def in_order(self) -> list[Kept]:
+        return [self.measurements[index] for index in range(self.wanted)]
+
+    @property
+    def bench_s(self) -> float:
+        return sum(self._bench_s(self.measurements[index]) for index in sorted(self.measurements))
+
+
+Ledgers = Mapping[str, BaseLedger[Any]]  # by point
+
+
+@dataclass
+class Ledger(BaseLedger[Measurement]):
+    """Of a metered point."""
+
+    plan: Plan | None = None
 
     def _read_file(self, index: int, path: Path) -> None:
         if path.suffix == ".json":
@@ -63,28 +113,16 @@ class Ledger:
         if index == 0:
             self.settings = asdict(taken.settings)
 
-    @property
-    def wanted(self) -> int:
-        """The first stage alone decides the total, which is what keeps the interval honest."""
-        protocol = self.protocol
-        first = [self.measurements.get(index) for index in range(protocol.captures)]
-        stage = [measurement for measurement in first if measurement]
-        if protocol.target_precision is None or len(stage) < len(first):
-            return protocol.captures
-        energies = [m.metrics["net_energy"].value for m in stage]
-        affordable = int(protocol.time_cap_s / fmean(m.conditions.bench_s for m in stage))
-        needed = replicates_needed(energies, protocol.target_precision)
-        return max(protocol.captures, min(needed, affordable, MAX_CAPTURES))
+    def _main_value(self, measurement: Measurement) -> float:
+        return measurement.metrics["net_energy"].value
+
+    def _bench_s(self, measurement: Measurement) -> float:
+        return measurement.conditions.bench_s
 
     @property
-    def complete(self) -> bool:
-        return self.plan is not None and all(i in self.measurements for i in range(self.wanted))
-
-    @property
-    def in_order(self) -> list[Measurement]:
-        return [self.measurements[index] for index in range(self.wanted)]
+    def needs_pilot(self) -> bool:
+        return self.plan is None
 
     @property
     def bench_s(self) -> float:
-        captures = sum(m.conditions.bench_s for _, m in sorted(self.measurements.items()))
-        return captures + (self.plan.bench_s if self.plan else 0.0)
+        return super().bench_s + (self.plan.bench_s if self.plan else 0.0)

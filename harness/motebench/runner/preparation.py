@@ -8,9 +8,12 @@ from random import Random
 
 from motebench.avrora.limits import check_runnable
 from motebench.boards import Board
+from motebench.errors import MotebenchError
 from motebench.experiment.loading import LoadedExperiment
 from motebench.experiment.points import Point, expand
 from motebench.firmware import Image, build
+from motebench.network.checking import check_point
+from motebench.network.scenario import Scenario
 from motebench.runner.progress import Progress
 from motebench.storage.manifest import ImageEntry, Manifest, OmittedEntry, PointEntry
 from motebench.storage.run import timestamp
@@ -54,6 +57,10 @@ class Prepared:
         """Before any that a target precision adds."""
         return len(self.points) * self.loaded.experiment.protocol.captures
 
+    @property
+    def is_network(self) -> bool:
+        return isinstance(self.points[0].task, Scenario)
+
     def image_of(self, point: Point) -> Image:
         return self.images[point.task.target, point.code]
 
@@ -84,6 +91,11 @@ def prepare(loaded: LoadedExperiment, testbed: Testbed, progress: Progress) -> P
     expansion = expand(loaded)
     targets = dict.fromkeys(point.task.target for point in expansion.points)
     boards = {target: testbed.board_of(target) for target in targets}
+    if isinstance(expansion.points[0].task, Scenario):
+        _check_network(loaded, testbed, expansion.points)
+        codes = dict.fromkeys((point.task.target, point.code) for point in expansion.points)
+        images = _build_all(list(codes), testbed, progress)
+        return Prepared(loaded, testbed, expansion.points, expansion.omitted, images, boards, {})
     for point in expansion.points:
         if testbed.kind == "avrora":
             check_runnable(point.task)
@@ -96,6 +108,15 @@ def prepare(loaded: LoadedExperiment, testbed: Testbed, progress: Progress) -> P
     images = _build_all(list(dict.fromkeys([*bare.items(), *wanted])), testbed, progress)
     points = empties + expansion.points
     return Prepared(loaded, testbed, points, expansion.omitted, images, boards, bare)
+
+
+def _check_network(loaded: LoadedExperiment, testbed: Testbed, points: list[Point]) -> None:
+    for point in points:
+        assert isinstance(point.task, Scenario)
+        try:
+            check_point(point.task, point.levels, loaded.experiment.topology, testbed)
+        except MotebenchError as error:
+            raise MotebenchError(f"{loaded.origin}: {point.task.name}: {error}") from None
 
 
 def _is_ready_made(testbed: Testbed, target: str) -> bool:

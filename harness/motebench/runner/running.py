@@ -10,12 +10,14 @@ from motebench.errors import MotebenchError
 from motebench.experiment.bundled import bundled_files
 from motebench.experiment.loading import LoadedExperiment
 from motebench.experiment.model import Experiment
-from motebench.runner.ledger import Ledger
+from motebench.network.scenarios import is_scenario
+from motebench.runner.ledger import Ledger, Ledgers
+from motebench.runner.network_ledger import NetworkLedger
 from motebench.runner.preparation import Prepared, prepare
 from motebench.runner.progress import Progress, silent
 from motebench.runner.schedule import Schedule
 from motebench.runner.summarise import summarise
-from motebench.runner.workers import Placement, close_bench, identities, open_workers
+from motebench.runner.workers import Placement, close_bench, fleet_for, identities, open_workers
 from motebench.settings_file import validate
 from motebench.storage.files import PARTIAL_SUFFIX
 from motebench.storage.locks import exclusive
@@ -88,8 +90,12 @@ def check_placement(testbed: Testbed, placement: Placement) -> None:
 @contextmanager
 def opened(prepared: Prepared, seed: int) -> Iterator[Manifest]:
     """Holds the bench, and leaves it safe. Gives the manifest of a run that started now."""
+    testbed = prepared.testbed
     try:
-        yield prepared.manifest(seed, identities(prepared.testbed, seed))
+        known = (
+            fleet_for(testbed).identities() if prepared.is_network else identities(testbed, seed)
+        )
+        yield prepared.manifest(seed, known)
     finally:
         close_bench()
 
@@ -127,9 +133,9 @@ def complete(run: Run, prepared: Prepared, progress: Progress, placement: Placem
             raise
 
 
-def _ledgers(run: Run, experiment: Experiment, set_aside_damaged: bool) -> dict[str, Ledger]:
+def _ledgers(run: Run, experiment: Experiment, set_aside_damaged: bool) -> Ledgers:
     return {
-        point.id: Ledger(
+        point.id: (NetworkLedger if is_scenario(point.task) else Ledger)(
             run.point_folder(point.id),
             experiment.protocol_for(point.target, point.task, point.levels),
         ).read(set_aside_damaged)
@@ -137,7 +143,7 @@ def _ledgers(run: Run, experiment: Experiment, set_aside_damaged: bool) -> dict[
     }
 
 
-def _finish(run: Run, experiment: Experiment, ledgers: dict[str, Ledger]) -> None:
+def _finish(run: Run, experiment: Experiment, ledgers: Ledgers) -> None:
     manifest = run.manifest
     for point, ledger in ledgers.items():
         if point not in manifest.failures and not ledger.complete:

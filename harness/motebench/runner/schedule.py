@@ -7,8 +7,11 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from motebench.errors import CaptureFault, MotebenchError
-from motebench.runner.jobs import Job, Plan, Taken, derived_seed
-from motebench.runner.ledger import Ledger
+from motebench.network.replicate import NetworkJob, Recorded
+from motebench.network.scenario import Scenario
+from motebench.runner.jobs import AnyJob, Job, Plan, Result, derived_seed
+from motebench.runner.ledger import Ledger, Ledgers
+from motebench.runner.network_ledger import NetworkLedger
 from motebench.runner.preparation import EMPTY_TASK, Prepared
 from motebench.runner.progress import Progress
 from motebench.runner.workers import Workers
@@ -32,7 +35,7 @@ class _Turn:
 
 
 class Schedule:
-    def __init__(self, prepared: Prepared, manifest: Manifest, ledgers: dict[str, Ledger]) -> None:
+    def __init__(self, prepared: Prepared, manifest: Manifest, ledgers: Ledgers) -> None:
         self._prepared, self._manifest = prepared, manifest
         self._points = prepared.points
         self._ledgers = [ledgers[point.id] for point in self._points]
@@ -45,7 +48,7 @@ class Schedule:
             self._extend(number)
 
     def run(self, workers: Workers, progress: Progress) -> None:
-        running: dict[Future[Plan | Taken], tuple[_Turn, Job]] = {}
+        running: dict[Future[Result], tuple[_Turn, AnyJob]] = {}
         while self._waiting or running:
             while self._waiting and len(running) < workers.width:
                 turn = heapq.heappop(self._waiting)
@@ -57,19 +60,22 @@ class Schedule:
             progress("Measuring", self._done, self._done + len(running) + self._remaining())
 
     def _remaining(self) -> int:
-        unplanned = (ledger for ledger in self._ledgers if ledger.plan is None)
+        unplanned = (ledger for ledger in self._ledgers if ledger.needs_pilot)
         return len(self._waiting) + sum(ledger.protocol.captures for ledger in unplanned)
 
     def _extend(self, number: int) -> None:
         ledger = self._ledgers[number]
-        for index in range(ledger.wanted) if ledger.plan else [PILOT]:
+        for index in [PILOT] if ledger.needs_pilot else range(ledger.wanted):
             if index not in ledger.measurements and (number, index) not in self._issued:
                 self._issued.add((number, index))
                 heapq.heappush(self._waiting, _Turn(self._image_order[number], index, number))
 
-    def _job(self, turn: _Turn) -> Job:
+    def _job(self, turn: _Turn) -> AnyJob:
         point, ledger = self._points[turn.point], self._ledgers[turn.point]
         task = point.task
+        if isinstance(task, Scenario):
+            return self._network_job(task, turn)
+        assert isinstance(ledger, Ledger)
         seed = derived_seed(self._manifest.seed, point.id, turn.index, turn.attempt)
         return Job(
             testbed=self._prepared.testbed,
@@ -87,7 +93,21 @@ class Schedule:
             plan=ledger.plan and _widened(ledger.plan, turn),
         )
 
-    def _settle(self, future: Future[Plan | Taken], turn: _Turn, job: Job) -> None:
+    def _network_job(self, scenario: Scenario, turn: _Turn) -> NetworkJob:
+        """The seed omits the compared factor and the attempt, so that replicates pair up."""
+        prepared, point = self._prepared, self._points[turn.point]
+        shared = sorted(item for item in point.levels.items() if item[0] != scenario.baseline[0])
+        return NetworkJob(
+            testbed=prepared.testbed,
+            task=scenario.name,
+            levels=point.levels,
+            topology=prepared.loaded.experiment.topology,
+            seed=derived_seed(self._manifest.seed, scenario.name, shared, turn.index),
+            image=prepared.image_of(point),
+            board=prepared.boards[scenario.target],
+        )
+
+    def _settle(self, future: Future[Result], turn: _Turn, job: AnyJob) -> None:
         try:
             self._accept(future.result(), turn, job)
         except (CaptureFault, BadRecord) as fault:
@@ -95,11 +115,16 @@ class Schedule:
         except (MotebenchError, InstrumentError) as error:
             self._fail(turn, str(error))
 
-    def _accept(self, result: Plan | Taken, turn: _Turn, job: Job) -> None:
+    def _accept(self, result: Result, turn: _Turn, job: AnyJob) -> None:
         point, ledger = self._points[turn.point], self._ledgers[turn.point]
-        if isinstance(result, Plan):
+        if isinstance(result, Recorded):
+            assert isinstance(ledger, NetworkLedger)
+            ledger.add_replicate(turn.index, result)
+        elif isinstance(result, Plan):
+            assert isinstance(ledger, Ledger)
             ledger.add_plan(result)
         else:
+            assert isinstance(ledger, Ledger) and isinstance(job, Job)
             repeat = result.measurement.conditions.repeat
             point.task.check(point.levels, job.trial, repeat, result.output, result.peer_output)
             ledger.add_capture(turn.index, result)

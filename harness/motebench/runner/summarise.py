@@ -1,34 +1,35 @@
 """From a run's measurements to the rows of its summary."""
 
-from collections.abc import Mapping
-
 from motebench.analysis.figures import Figure, less_overhead, metered_figures
 from motebench.analysis.uncertainty import Estimate, within
 from motebench.experiment.model import Experiment
 from motebench.firmware import TARGETS
-from motebench.runner.ledger import Ledger
+from motebench.runner.ledger import Ledger, Ledgers
+from motebench.runner.network_ledger import network_figures
 from motebench.runner.preparation import EMPTY_TASK
 from motebench.storage.manifest import Manifest, PointEntry
 from motebench.storage.summary import Row
 from motebench.units import METRIC_UNITS
 
 
-def summarise(
-    manifest: Manifest, experiment: Experiment, ledgers: Mapping[str, Ledger]
-) -> list[Row]:
+def summarise(manifest: Manifest, experiment: Experiment, ledgers: Ledgers) -> list[Row]:
     """A point that failed has no rows, and nor has a computation whose empty task failed."""
     complete = [p for p in manifest.points if p.id not in manifest.failures]
+    metered = {point: ledger for point, ledger in ledgers.items() if isinstance(ledger, Ledger)}
     empties = {
-        point.target: _metered(point, ledgers[point.id], "baseline")
+        point.target: _metered(point, metered[point.id], "baseline")
         for point in complete
         if point.task == EMPTY_TASK
     }
     rows = []
     for point in complete:
-        if point.computes and point.target not in empties:
+        if point.id not in metered:
+            figures = network_figures(point, complete, ledgers)
+            rows += [_row(point, m, figure, manifest, experiment) for m, figure in figures.items()]
+        elif point.computes and point.target not in empties:
             manifest.failures[point.id] = "the empty task, which gives its overhead, failed"
         elif point.task != EMPTY_TASK:
-            figures = _figures(point, ledgers[point.id], empties.get(point.target, {}))
+            figures = _figures(point, metered[point.id], empties.get(point.target, {}))
             figures |= _memory(point, manifest)
             order = [metric for metric in METRIC_UNITS if metric in figures]
             rows += [_row(point, m, figures[m], manifest, experiment) for m in order]

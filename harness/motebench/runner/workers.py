@@ -16,8 +16,11 @@ from tempfile import NamedTemporaryFile
 from motebench.analysis.measurement import measure
 from motebench.avrora.program import Avrora
 from motebench.errors import MotebenchError
+from motebench.network.fleet import EmulatedFleet, Fleet
+from motebench.network.lab_fleet import LabFleet
+from motebench.network.replicate import NetworkJob, replicate
 from motebench.runner.cluster import cluster_executor
-from motebench.runner.jobs import Job, Plan, Taken
+from motebench.runner.jobs import AnyJob, Result, Taken
 from motebench.runner.on_avrora import AvroraSession
 from motebench.runner.planning import pilot
 from motebench.runner.procedure import Session
@@ -33,6 +36,7 @@ class _OpenBench(threading.local):
 
     key: tuple[Testbed, int] | None = None
     bench: Bench | None = None
+    fleet: Fleet | None = None
 
 
 _open = _OpenBench()
@@ -51,13 +55,23 @@ def identities(testbed: Testbed, seed: int) -> dict[str, str]:
     return bench_for(testbed, seed).identities()
 
 
+def fleet_for(testbed: Testbed) -> Fleet:
+    if _open.fleet is None or _open.key != (testbed, 0):
+        close_bench()
+        fleet = LabFleet(testbed) if testbed.kind == "lab" else EmulatedFleet()
+        _open.key, _open.fleet = (testbed, 0), fleet
+    return _open.fleet
+
+
 def close_bench() -> None:
-    bench, _open.bench = _open.bench, None
-    if bench:
-        bench.close()
+    held, _open.bench, _open.fleet = _open.bench or _open.fleet, None, None
+    if held:
+        held.close()
 
 
-def perform(job: Job) -> Plan | Taken:
+def perform(job: AnyJob) -> Result:
+    if isinstance(job, NetworkJob):
+        return replicate(fleet_for(job.testbed), job)
     session: Session | AvroraSession
     if job.testbed.kind == "avrora":
         session = AvroraSession(job)
@@ -77,7 +91,7 @@ def perform(job: Job) -> Plan | Taken:
 
 @dataclass(frozen=True)
 class Workers:
-    submit: Callable[[Job], Future[Plan | Taken]]
+    submit: Callable[[AnyJob], Future[Result]]
     width: int  # jobs in flight
 
 
@@ -108,8 +122,8 @@ def open_workers(testbed: Testbed, placement: Placement) -> Iterator[Workers]:
             pool.shutdown(cancel_futures=True)
 
 
-def _perform_now(job: Job) -> Future[Plan | Taken]:
-    future: Future[Plan | Taken] = Future()
+def _perform_now(job: AnyJob) -> Future[Result]:
+    future: Future[Result] = Future()
     try:
         future.set_result(perform(job))
     except Exception as error:
@@ -117,11 +131,11 @@ def _perform_now(job: Job) -> Future[Plan | Taken]:
     return future
 
 
-def _submit_with_image(executor: Executor, job: Job) -> Future[Plan | Taken]:
+def _submit_with_image(executor: Executor, job: AnyJob) -> Future[Result]:
     return executor.submit(_perform_remotely, job, job.image.path.read_bytes())
 
 
-def _perform_remotely(job: Job, elf: bytes) -> Plan | Taken:
+def _perform_remotely(job: AnyJob, elf: bytes) -> Result:
     """A cluster's worker needs neither our files nor a compiler."""
     with NamedTemporaryFile(suffix=".elf") as file:
         path = Path(file.name)

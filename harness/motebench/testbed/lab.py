@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 
 from motebench.analysis.capture import Capture
 from motebench.boards import Board
-from motebench.errors import CaptureFault
+from motebench.errors import CaptureFault, MotebenchError
 from motebench.firmware import Image
 from motebench.mote import Link, Mote
 from motebench.testbed import plausibility
@@ -37,6 +37,8 @@ class LabBench(Bench):
     """`stations` has every mote of the testbed file, in its order."""
 
     def __init__(self, testbed: Testbed, exits: ExitStack) -> None:
+        if not testbed.has_bench:
+            raise MotebenchError("this testbed has only nodes, so it runs only network experiments")
         self.board = testbed.board(testbed.motes[0].board)
         wiring, clock = connect(testbed, exits)
         self.stations = [Station(spec, self.board, clock) for spec in testbed.motes]

@@ -69,9 +69,9 @@ class MoteSpec(Table):
         return not (self.programmer or self.flash)
 
 
-def check_motes(motes: Sequence[MoteSpec]) -> None:
+def check_motes(motes: Sequence[MoteSpec], with_bench: bool = True) -> None:
     roles = Counter(mote.role for mote in motes)
-    if roles["measured"] != 1:
+    if with_bench and roles["measured"] != 1:
         raise ValueError(
             f'motes: a lab testbed has one mote with role = "measured", not {roles["measured"]}'
         )

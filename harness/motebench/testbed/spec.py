@@ -157,14 +157,14 @@ class Testbed(Table):
 
     def _check_lab(self) -> None:
         """No default may stand in for a fact about real equipment."""
-        for spec in self.instruments:
+        for spec in self.instruments if self.has_bench else ():
             needed = "volts" if spec.model == MANUAL_SUPPLY else "address"
             for key in ("model", needed):
                 if key not in spec.model_fields_set or not getattr(spec, key):
                     raise ValueError(f"{spec.role}.{key}: a lab testbed requires this key")
         if self.virtual != VirtualSpec():
             raise ValueError('the table [virtual] does not go with kind = "lab"')
-        check_motes(self.motes)
+        check_motes(self.motes, self.has_bench)
         ports = Counter(port for mote in self.motes for port in mote.ports)
         if self.trigger.model == "serial":
             ports[self.trigger.address] += 1
@@ -174,6 +174,16 @@ class Testbed(Table):
     @property
     def instruments(self) -> tuple[InstrumentSpec, ...]:
         return self.meter, self.supply, self.trigger
+
+    @property
+    def nodes(self) -> list[MoteSpec]:
+        return [mote for mote in self.motes if mote.role == "node"]
+
+    @property
+    def has_bench(self) -> bool:
+        """False for a file that lists the nodes of a network and nothing else."""
+        only_nodes = self.nodes and len(self.nodes) == len(self.motes)
+        return not only_nodes or any(spec.address for spec in self.instruments)
 
     @property
     def source(self) -> Source:

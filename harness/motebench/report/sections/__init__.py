@@ -6,6 +6,7 @@ from typing import Any
 
 from motebench.errors import MotebenchError, unknown
 from motebench.experiment.model import Experiment
+from motebench.network.scenarios import is_scenario
 from motebench.report.section import BaseSection
 from motebench.settings_file import validate
 
@@ -14,11 +15,16 @@ DEFAULT_REPORT: tuple[dict[str, Any], ...] = (
     {"kind": "bars"},
     {"kind": "traces"},
 )
+NETWORK_REPORT: tuple[dict[str, Any], ...] = (
+    {"kind": "metrics", "heading": "Results"},
+    {"kind": "topology"},
+)
 
 
 def sections_of(experiment: Experiment, origin: str) -> list[BaseSection]:
     """Also the check that an experiment's report can be made, before it is run."""
-    tables = experiment.report or DEFAULT_REPORT
+    networked = any(is_scenario(task) for grid in experiment.points for task in grid.tasks)
+    tables = experiment.report or (NETWORK_REPORT if networked else DEFAULT_REPORT)
     return [section_from(table, f"{origin}: report[{n}]") for n, table in enumerate(tables, 1)]
 
 
