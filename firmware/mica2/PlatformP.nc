@@ -14,6 +14,8 @@ implementation {
         PORTD = 1 << CC1000_PALE | 1 << CC1000_PCLK | 1 << CC1000_PDATA;
         DDRD = PORTD;
         cc1000_write(CC1000_MAIN, CC1000_RESET);
+        /* Avrora ignores the power bits of the write that ends a reset. */
+        cc1000_write(CC1000_MAIN, CC1000_CRYSTAL_ON);
         cc1000_write(CC1000_MAIN, CC1000_OFF);
         ACSR = 1 << ACD;
         return call ClockInit.init();

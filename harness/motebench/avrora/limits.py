@@ -46,6 +46,12 @@ DIFFERENCES = (
         "take time, and the channel has noise.",
     ),
     (
+        "Carrier sense",
+        "Only the first conversion after reset takes 25 ADC clocks, and later ones 13. A frame's "
+        "window therefore opens 104 µs sooner.",
+        "25 clocks whenever the converter has been off, as in the datasheet.",
+    ),
+    (
         "Sensor board",
         "0.7 mA at all times, which motebench subtracts.",
         "Drawn only while a sensor is powered.",

@@ -8,7 +8,8 @@ from motebench.errors import MotebenchError
 _BANNER = re.compile(r"^Avrora \[([^\]]+)\]", re.MULTILINE)
 _ENDED = re.compile(r"^Simulated time: (\d+) cycles", re.MULTILINE)
 _TROUBLE = re.compile(
-    r"^.*(?:Program error|Simulation terminated|Exception|Avrora Error).*(?:\n.*)?", re.MULTILINE
+    r"^.*(?:Program error|Simulation terminated|Exception|Avrora Error).*(?:\n[^=\n].*)?",
+    re.MULTILINE,
 )
 _PREAMBLE = re.compile(r"Avrora \[|\d*$|OK$")
 _WRITE = re.compile(r"^ *(\d+) +(\d+) +(\w+) +<= +([0-9A-F]{2}) [01]{8}", re.MULTILINE)
