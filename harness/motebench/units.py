@@ -29,6 +29,7 @@ REPORT_UNITS = METRIC_UNITS | {
     "peak_ram": "B",
     "per_battery": "operations",
 }
+PAIRED = frozenset(metric for metric in METRIC_UNITS if metric.endswith(("_change", "_added")))
 # Of every other metric, less is better.
 BENEFITS = frozenset(
     ("throughput", "throughput_change", "sent_rate", "acked_rate", "acked_rate_added", "delivery")

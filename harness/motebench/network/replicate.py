@@ -38,6 +38,7 @@ class Outcome:
     """What a run keeps in memory of one replicate."""
 
     figures: dict[str, float]
+    steps: dict[str, float]
     motes: int
     duration_s: float
     bench_s: float
@@ -51,8 +52,9 @@ class Recorded:
 
 def outcome_of(recording: Recording) -> Outcome:
     recording.check()
-    figures = find_scenario(recording.task).figures(recording)
-    return Outcome(figures, len(recording.motes), recording.duration_s, recording.bench_s)
+    scenario = find_scenario(recording.task)
+    figures, steps = scenario.figures(recording), scenario.steps(recording)
+    return Outcome(figures, steps, len(recording.motes), recording.duration_s, recording.bench_s)
 
 
 def replicate(fleet: Fleet, job: NetworkJob) -> Recorded:

@@ -78,6 +78,10 @@ class Scenario(Task):
         """By metric, the main one first. Raises `CaptureFault` if the logs give no figure."""
         raise NotImplementedError
 
+    def steps(self, recording: Recording) -> dict[str, float]:
+        """For each metric that counts packets, how much one packet changes it."""
+        return {}
+
     def power_dbm(self, levels: Levels) -> int:
         """At which the motes start, and the topology must be connected."""
         return int(levels["power"])

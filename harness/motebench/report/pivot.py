@@ -24,7 +24,7 @@ def write_pivot(
     rows, columns, metrics = _split(rows), _split(columns), _split(metrics)
     _check(results, [*rows, *columns, *where], metrics, where)
     if not metrics and is_scenario(results.points[0].entry.task):
-        metrics = [row.metric for row in run.rows[:1]]
+        metrics = [row.metric for row in results.run.rows[:1]]
     table = {"kind": "table", "rows": rows, "columns": columns, "where": where}
     section = section_from(table | ({"show": metrics} if metrics else {}), "report")
     document = run_document(results, [section])

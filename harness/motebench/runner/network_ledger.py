@@ -1,11 +1,12 @@
 """What a run folder holds of one network point, and the figures that follow from it."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
 from motebench.analysis.figures import Figure
-from motebench.analysis.uncertainty import Estimate, average
+from motebench.analysis.uncertainty import CONFIDENCE, Estimate, average, within
 from motebench.network.recording import read_recording
 from motebench.network.replicate import Outcome, Recorded, outcome_of
 from motebench.network.scenario import Paired
@@ -13,6 +14,8 @@ from motebench.network.scenarios import find_scenario
 from motebench.runner.ledger import BaseLedger, Ledgers
 from motebench.storage.captures import store_checked
 from motebench.storage.manifest import PointEntry
+
+UNSEEN_EVENTS = -math.log(1 - CONFIDENCE)  # Poisson's upper limit when none was seen
 
 
 class NetworkLedger(BaseLedger[Outcome]):
@@ -47,6 +50,7 @@ def network_figures(
     scenario, own = find_scenario(point.task), ledgers[point.id]
     assert isinstance(own, NetworkLedger)
     series = {metric: own.series(metric) for metric in own.in_order[0].figures}
+    steps = dict(own.in_order[0].steps)
     factor, level = scenario.baseline
     wanted = (point.task, {**point.levels, factor: level})
     base = next((ledgers[p.id] for p in complete if (p.task, p.levels) == wanted), own)
@@ -54,15 +58,22 @@ def network_figures(
         for paired in scenario.paired:
             values = own.series(paired.metric), base.series(paired.metric)
             series[paired.name] = _differences(paired, *values)
-    first_stage = own.protocol.captures
+            if series[paired.name] and paired.metric in steps:
+                scale = fmean(values[1]) if paired.relative else 1
+                steps[paired.name] = steps[paired.metric] / scale
     return {
-        metric: Figure(
-            average([Estimate(value) for value in values], f"{point.id} {metric}", first_stage),
-            len(values),
-        )
+        metric: _mean(values, f"{point.id} {metric}", own.protocol.captures, steps.get(metric, 0))
         for metric, values in series.items()
         if values
     }
+
+
+def _mean(values: list[float], name: str, first_stage: int, step: float) -> Figure:
+    """Counts that all agree are not exact: a rare loss may simply not have come up."""
+    mean = average([Estimate(value) for value in values], name, first_stage)
+    if not mean.terms:
+        mean += within(0.0, "scatter", name, UNSEEN_EVENTS * step / len(values))
+    return Figure(mean, len(values))
 
 
 def _differences(paired: Paired, own: list[float], base: list[float]) -> list[float]:

@@ -70,5 +70,8 @@ class Echo(Scenario):
                 figures |= {"encryption_time": both_s - mac_s, "sealing_time": both_s}
         return figures
 
+    def steps(self, recording: Recording) -> dict[str, float]:
+        return {"delivery": 1 / int(recording.levels["packets"])}
+
 
 SCENARIO = Echo()

@@ -101,6 +101,10 @@ class Keying(Scenario):
         supply_j = [mote.supply_j for mote in motes if mote.supply_j is not None]
         return figures | ({"reading_energy": sum(supply_j) / readings} if supply_j else {})
 
+    def steps(self, recording: Recording) -> dict[str, float]:
+        links = sum(len(mote.records(HEARD, "HBH")) for mote in recording.motes)
+        return {"delivery": 1 / (links * int(recording.levels["rounds"]))}
+
 
 def _neighbours(layout: Layout) -> Neighbours:
     if layout.count < 3:

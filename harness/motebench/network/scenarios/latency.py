@@ -104,6 +104,9 @@ class Latency(Scenario):
             "delivery": len(returned) / packets,
         }
 
+    def steps(self, recording: Recording) -> dict[str, float]:
+        return {"delivery": 1 / int(recording.levels["packets"])}
+
 
 def _depths(layout: Layout) -> dict[int, int]:
     """From the landmark, which is the mote with the shortest longest route."""

@@ -72,6 +72,10 @@ class Throughput(Scenario):
         figures = {"throughput": received, "sent_rate": sent}
         return figures | ({"acked_rate": acked} if recording.levels["acks"] == "on" else {})
 
+    def steps(self, recording: Recording) -> dict[str, float]:
+        step = 1 / int(recording.levels["seconds"])
+        return dict.fromkeys(("throughput", "sent_rate", "acked_rate"), step)
+
 
 def _payload(levels: Levels) -> int:
     payload = int(levels["payload"])

@@ -22,6 +22,7 @@ from motebench.report.results import (
 )
 from motebench.report.section import BaseSection, Shown, ShownMetric
 from motebench.settings_file import Name, OneOrMore
+from motebench.units import PAIRED
 
 DEFAULT_METRICS = tuple(Shown(metric=m) for m in ("duration", "cycles", "energy", "net_energy"))
 
@@ -82,7 +83,8 @@ class Section(BaseSection):
             members = {point.entry.id for point in group}
             above = tuple(group[0].labels([name]) or "–" for name in varying)
             for shown in self.show:
-                if any(shown.metric in point.rows for point in points):
+                among = group if shown.metric in PAIRED else points  # a baseline has none
+                if any(shown.metric in point.rows for point in among):
                     heading, size = shown.scale(points)
                     over = shown.relative_to or (self.relative_to if shown.relative else {})
                     cells = _Cells(results, shown, size, over)
