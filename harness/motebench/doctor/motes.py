@@ -3,13 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from motebench.doctor.findings import Findings
 from motebench.errors import MotebenchError
 from motebench.firmware import Image
 from motebench.testbed.lab import LabBench
-from motebench.testbed.plausibility import LEAST_ACTIVE_A
+from motebench.testbed.plausibility import LEAST_ACTIVE_A, part_means
 from motebench.testbed.programmers import FlashError
 from motebench.testbed.station import Station
 from motebench_instruments.errors import Overload
@@ -85,10 +83,9 @@ def _unpowered(bench: LabBench, station: Station) -> str:
         zero_a = bench.meter.fetch().current_a.mean()
         bench.meter.arm()
         bench.power_on()
-        samples = bench.meter.fetch().current_a
+        means = part_means(bench.meter.fetch(), PARTS)
     except Overload:
         return ""
-    parts = np.array_split(samples - zero_a, min(PARTS, len(samples)))
-    if max(abs(part.mean()) for part in parts) > LEAST_ACTIVE_A[bench.board.name] / 2:
+    if max(abs(mean - zero_a) for mean in means) > LEAST_ACTIVE_A[bench.board.name] / 2:
         return ""
     return "it draws no current at power-up, so check the supply wires and the mote's switch"

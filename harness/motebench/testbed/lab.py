@@ -3,11 +3,13 @@
 import math
 from contextlib import ExitStack, closing
 
-from motebench.analysis.capture import Capture
+from motebench.analysis.capture import Capture, Reading
 from motebench.boards import Board
 from motebench.errors import CaptureFault, MotebenchError
 from motebench.firmware import Image
 from motebench.mote import Link, Mote
+from motebench.mote.protocol import MAX_REPEAT
+from motebench.tasks.model import EMPTY_CALL
 from motebench.testbed import plausibility
 from motebench.testbed.bench import Bench, Wiring
 from motebench.testbed.ownership import claim
@@ -19,6 +21,7 @@ from motebench_instruments.interfaces import Acquisition
 
 BOOT_S = 3.0  # stock systems calibrate their clock and print a banner first
 DEAD_S = 0.06  # a live mote answers in a tenth of this, and a USB adapter adds 16 ms
+BURST_S = 0.6  # holds the longest run of the empty task, and the request before it
 PULSE_SPACING_S = 0.3  # Contiki ignores the trigger for 250 ms after an edge
 FLASH_WRITE_V = 2.7  # the MSP430's least, and the Mica2's
 
@@ -136,8 +139,19 @@ class LabBench(Bench):
                 for time_s in (0.0, conditions.mote_duration_s)
             )
             plausibility.check_computing(readings, slice(max(first, 0) + 1, max(end - 1, 0)), board)
+        elif not self.switchable:
+            self._check_shunt()
         plausibility.check_idle(readings, self._most_idle_a if conditions.steady else math.inf)
         super().check(capture, board)
+
+    def _check_shunt(self) -> None:
+        """With no supply to switch off and no known load in the capture, make the mote compute."""
+        settings = self.meter.configure(Acquisition(self.board.peak_current_a, BURST_S, False))
+        self.meter.arm()
+        reply = Mote(self.link(), self.clock).execute(EMPTY_CALL, MAX_REPEAT, timeout_s=BOOT_S)
+        plausibility.check_burst(
+            Reading(self.meter.fetch(), settings), reply.duration_s, self.board
+        )
 
     def _wake(self, station: Station) -> int | None:
         """A failed capture can leave a mote armed and deaf, and a battery cannot be switched."""

@@ -1,5 +1,6 @@
 """The `[[motes]]` tables of a testbed file."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self
@@ -33,6 +34,8 @@ class MoteSpec(Table):
             raise ValueError(unknown("board", self.board, board_names()))
         if (self.role == "node") != (self.id is not None):
             raise ValueError('role = "node" and id go together')
+        if self.flash and not self.programmer and not re.search("{(hex|elf)}", "".join(self.flash)):
+            raise ValueError("flash must name the image, as {hex} or {elf}")
         if self.programmer is not None:
             self._check_programmer(self.programmer)
         elif self.programmer_port and not self.flash:

@@ -9,9 +9,10 @@ import numpy as np
 from motebench.analysis.capture import Reading
 from motebench.boards import Board
 from motebench.errors import MotebenchError
+from motebench_instruments.interfaces import Record
 
 NOISE_SIGMAS = 5.0
-IDLE_BLOCKS = 10
+IDLE_PARTS, BURST_PARTS = 10, 40
 # Far outside the published figures for a sound board, so that only a fault crosses them.
 LEAST_ACTIVE_A = {"mica2": 3e-3, "telosb": 0.8e-3}  # above idle, with the processor running
 # Between jobs, on a builtin runtime. A floating pin has been seen to raise a sleeping TelosB to
@@ -60,13 +61,27 @@ def check_computing(readings: Readings, window: slice, board: Board) -> None:
     if not len(samples):
         return
     rise_a = float(samples.mean(dtype=np.float64)) - _quietest(idle)
-    least_a = LEAST_ACTIVE_A[board.name]
-    if rise_a + task.settings.accuracy.residual_a + _noise(idle, len(samples)) < least_a:
-        raise WiringFault(
-            f"the current rises by {_ma(rise_a)} while the mote computes, and a {board.name} "
-            f"takes at least {_ma(least_a)}: it is fed past the shunt, from USB or a programming "
-            "board, or the meter's leads are reversed or off the shunt, or shunt_ohm is too large"
-        )
+    doubt_a = task.settings.accuracy.residual_a + _noise(idle, len(samples))
+    if rise_a + doubt_a < LEAST_ACTIVE_A[board.name]:
+        raise _bypassed(rise_a, board)
+
+
+def check_burst(reading: Reading, burst_s: float, board: Board) -> None:
+    """Somewhere in the record, the processor ran for `burst_s`."""
+    record = reading.record
+    means = part_means(record, BURST_PARTS)
+    part_s = len(record.current_a) * record.step_s / len(means)
+    rise_a = max(means) - min(means)
+    if rise_a < LEAST_ACTIVE_A[board.name] * min(1.0, burst_s / (2 * part_s)):
+        raise _bypassed(rise_a, board)
+
+
+def _bypassed(rise_a: float, board: Board) -> WiringFault:
+    return WiringFault(
+        f"the current rises by {_ma(rise_a)} while the mote computes, and a {board.name} takes at "
+        f"least {_ma(LEAST_ACTIVE_A[board.name])}: it is fed past the shunt, from USB or a "
+        "programming board, or the meter's leads are reversed or off, or shunt_ohm is too large"
+    )
 
 
 def check_idle(readings: Readings, most_a: float) -> None:
@@ -100,9 +115,12 @@ def _mean(reading: Reading) -> float:
 
 def _quietest(reading: Reading) -> float:
     """The mean of the part with the least current, so that wake-ups do not count."""
-    samples = reading.record.current_a
-    parts = np.array_split(samples, min(IDLE_BLOCKS, len(samples)))
-    return min(float(part.mean(dtype=np.float64)) for part in parts)
+    return min(part_means(reading.record, IDLE_PARTS))
+
+
+def part_means(record: Record, count: int) -> list[float]:
+    parts = np.array_split(record.current_a, min(count, len(record.current_a)))
+    return [float(part.mean(dtype=np.float64)) for part in parts]
 
 
 def _noise(reading: Reading, count: int | None = None) -> float:

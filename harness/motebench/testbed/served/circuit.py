@@ -29,7 +29,7 @@ class Circuit(EmulatedWires):
         super().__init__()
         self.breaks = set(breaks)
         self.motes: dict[int, Node] = {}  # those that have a program
-        self._board, self._folder, self._seed, self._battery = board, folder, seed, battery
+        self.board, self._folder, self._seed, self._battery = board, folder, seed, battery
         self._programs: dict[int, Path] = {}
         self._supplied = battery
         self._trigger_pin = board.trigger_pin
@@ -39,7 +39,7 @@ class Circuit(EmulatedWires):
         self._programs.pop(mote, None)
         if flash.strip(b"\xff"):
             self._programs[mote] = path = self._folder / f"mote{mote}.elf"
-            path.write_bytes(_as_elf(flash, self._board))
+            path.write_bytes(_as_elf(flash, self.board))
         self._restart(self._programs)
 
     def sleep(self, seconds: float) -> None:
@@ -90,12 +90,12 @@ class Circuit(EmulatedWires):
         self._seed += 1
         self.network = Network(self._seed)
         self.network.run(now_s)
-        self.motes = {mote: self.network.add(path, self._board) for mote, path in programs.items()}
+        self.motes = {mote: self.network.add(path, self.board) for mote, path in programs.items()}
         self.nodes = [self.motes[0]] if 0 in self.motes else []
         self._forget()
         self._feed()
         for node in self.nodes:
-            node.start_trace(self._board.marker_pin)
+            node.start_trace(self.board.marker_pin)
 
     def _feed(self) -> None:
         super().set_power(self.is_powered)

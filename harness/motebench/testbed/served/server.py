@@ -22,6 +22,7 @@ from motebench.testbed.served.ports import PORTS
 from motebench.testbed.spec import MANUAL_SUPPLY
 from motebench_instruments.virtual import VirtualRack
 
+LARGEST_SHUNT_OHM = 470
 IDLE_TICK_S = 0.02
 LONGEST_SLEEP_S = 3600.0
 LONGEST_REQUEST = 65_536
@@ -130,7 +131,7 @@ class ServedBench:
         if "large-shunt" not in self._layout.breaks:
             return None
         margin_v = self._board.supply_v - self._board.min_supply_v
-        return round(margin_v / LEAST_ACTIVE_A[self._board.name])
+        return min(round(margin_v / LEAST_ACTIVE_A[self._board.name]), LARGEST_SHUNT_OHM)
 
     def _drop_clients(self) -> None:
         for client in self._clients:
