@@ -1,10 +1,8 @@
 /* Joins the task loop of bench.h to Contiki. The trigger is the button's line, P2.7, and the
  * marker is GIO3, P2.6. Contiki cannot turn the UART off, but sleeps with it on. */
-#include "dev/button-sensor.h"
 #include "dev/uart1.h"
 #include "dev/watchdog.h"
 #include "jobs.h"
-#include "net/netstack.h"
 #include "system_tasks.h"
 
 enum { MARKER = 1 << 6 };

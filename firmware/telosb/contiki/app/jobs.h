@@ -4,7 +4,7 @@
 
 #include "bench.h"
 #include "bench_config.h"
-#include "contiki.h"
+#include "versions.h"
 
 typedef struct {
     uint8_t (*prepare)(void); /* returns 0 or an mb_refusal */

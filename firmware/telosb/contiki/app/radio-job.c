@@ -6,8 +6,6 @@
 #include <string.h>
 
 #include "dev/watchdog.h"
-#include "net/netstack.h"
-#include "net/rime.h"
 #include "sys/energest.h"
 #include "system_tasks.h"
 
@@ -44,7 +42,7 @@ static void on_sent(struct broadcast_conn *from, int status, int transmissions) 
     process_poll(&mb_bench_process);
 }
 
-static void on_frame(struct broadcast_conn *from, const rimeaddr_t *sender) {
+static void on_frame(struct broadcast_conn *from, mb_sender *sender) {
     if (heard || (state != AWAITING_CUE && state != AWAITING_FRAME)) return;
     if (packetbuf_datalen() > sizeof payload) return;
     if (state == AWAITING_FRAME) {
@@ -55,6 +53,14 @@ static void on_frame(struct broadcast_conn *from, const rimeaddr_t *sender) {
     heard = true;
     process_poll(&mb_bench_process);
 }
+
+#if MB_SENDS_IN_BACKGROUND
+static const struct broadcast_callbacks callbacks = {on_frame, on_sent};
+static void broadcast(void) { broadcast_send(&connection); }
+#else
+static const struct broadcast_callbacks callbacks = {on_frame};
+static void broadcast(void) { on_sent(&connection, !broadcast_send(&connection), 1); }
+#endif
 
 static bool take_input(const mb_field *field, uint8_t count) {
     if (count <= MB_PAYLOAD_FIELD || field[MB_SETTINGS_FIELD].size != sizeof settings ||
@@ -67,7 +73,6 @@ static bool take_input(const mb_field *field, uint8_t count) {
 }
 
 static uint8_t prepare(void) {
-    static const struct broadcast_callbacks callbacks = {on_frame, on_sent};
     static bool is_open;
     if (mb_job.task_id == MB_RADIO_TRANSMIT || mb_job.task_id > MB_RADIO_ANSWER)
         return MB_NO_SUCH_TASK;
@@ -110,7 +115,7 @@ static void send(void) {
     state = SENDING;
     sent = false;
     if (!is_cue) mb_open_window();
-    broadcast_send(&connection);
+    broadcast();
 }
 
 static void finish_once_radio_is_off(void) {

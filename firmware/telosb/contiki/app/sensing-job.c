@@ -1,7 +1,6 @@
 #include "jobs.h"
 
 #ifdef MB_SENSORS
-#include "dev/light-sensor.h"
 #include "dev/sht11.h"
 #include "dev/watchdog.h"
 #include "system_tasks.h"
@@ -22,7 +21,7 @@ static uint8_t prepare(void) {
     return 0;
 }
 
-static void read_light(void) { reading = light_sensor.value(LIGHT_SENSOR_PHOTOSYNTHETIC); }
+static void read_light(void) { reading = MB_READ_LIGHT(); }
 
 /* A light reading is over in microseconds, so it is measured as a computation is. */
 static bool step(process_event_t event) {
