@@ -32,6 +32,6 @@ static inline void mb_light_start_repeating(void) {
     ADC12CTL0 |= ENC | ADC12SC;
 }
 
-static inline uint16_t mb_light_latest(bool visible) { return visible ? ADC12MEM0 : ADC12MEM1; }
+static inline uint16_t mb_light_latest(void) { return ADC12MEM0; }
 
 #endif

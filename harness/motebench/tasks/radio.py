@@ -159,7 +159,9 @@ class TelosbRadioTask(RadioTask):
             self.answer_wait_ms = self.receiver_wait_ms = 150
             self.slack_s = 0.05  # the cue restarts the duty cycle, so its phase is fixed
         else:  # X-MAC's period is fixed, and the sender picks a random phase in it
-            self.answer_wait_ms = self.receiver_wait_ms = 550
+            # The peer answers once X-MAC sleeps again. ContikiMAC's peer hears the cue at its
+            # start, and so answers sooner: the mote must be watching by then.
+            self.answer_wait_ms, self.receiver_wait_ms = 550, 380
             self.slack_s = {SEND: 1.1, RECEIVE: 0.6}.get(self.task_id, 0.05)
 
     def code(self, levels: Levels) -> Code:

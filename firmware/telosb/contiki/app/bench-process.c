@@ -81,8 +81,8 @@ PROCESS_THREAD(mb_bench_process, ev, data) {
     PROCESS_BEGIN();
     mb_port_marker(false);
     P2DIR |= MARKER;
-    NETSTACK_RDC.off(0);
-    SENSORS_ACTIVATE(button_sensor);
+    MB_DUTY_CYCLE.off(0);
+    MB_ACTIVATE(button_sensor);
     uart1_set_input(receive_byte);
     mb_greet();
 

@@ -1,17 +1,14 @@
-/* Rime broadcasts. A window lasts for as long as its frame keeps the radio on. The MAC does not
- * say when that is, so the application asks Energest. */
+/* Rime broadcasts. A window lasts for as long as its frame keeps the radio on. */
 #include "jobs.h"
 
 #ifdef MB_RADIO
 #include <string.h>
 
 #include "dev/watchdog.h"
-#include "sys/energest.h"
+#include "radio-watch.h"
 #include "system_tasks.h"
 
 enum { RIME_CHANNEL = 129, MAX_PAYLOAD = 96, BROADCAST_ADDRESS = UINT16_MAX };
-/* The peer counts its pause in ticks of its own. With these more, its strobes have begun. */
-enum { PEER_LEAD_TICKS = 2 };
 
 static enum {
     SHIFTING_PHASE,
@@ -36,6 +33,10 @@ static bool is_peer(void) { return mb_job.task_id >= MB_RADIO_CATCH; }
 static bool is_cycling(void) { return settings.interval_ms && !is_peer(); }
 static clock_time_t ticks(uint32_t ms) { return (ms * CLOCK_SECOND + 500) / 1000; }
 
+static clock_time_t frame_patience(void) {
+    return ticks((uint32_t)MB_RECEIVE_PATIENCE_MS + settings.interval_ms);
+}
+
 static void on_sent(struct broadcast_conn *from, int status, int transmissions) {
     send_report.error = status;
     sent = true;
@@ -59,7 +60,13 @@ static const struct broadcast_callbacks callbacks = {on_frame, on_sent};
 static void broadcast(void) { broadcast_send(&connection); }
 #else
 static const struct broadcast_callbacks callbacks = {on_frame};
-static void broadcast(void) { on_sent(&connection, !broadcast_send(&connection), 1); }
+
+/* The radio falls into receive after the frame, and looks off during that turn of 192 us. */
+static void broadcast(void) {
+    enum { TURN_POLLS = 40 };
+    on_sent(&connection, !broadcast_send(&connection), 1);
+    for (uint8_t polls = TURN_POLLS; polls && mb_watch_radio() == MB_RADIO_OFF;) polls--;
+}
 #endif
 
 static bool take_input(const mb_field *field, uint8_t count) {
@@ -84,23 +91,16 @@ static uint8_t prepare(void) {
     state = DONE;
     heard = false;
     if (is_cycling())
-        NETSTACK_RDC.on();
+        MB_DUTY_CYCLE.on();
     else
-        NETSTACK_RDC.off(1);
+        MB_DUTY_CYCLE.off(1);
     return 0;
 }
 
-static bool radio_is_on(void) {
-    unsigned long before = energest_type_time(ENERGEST_TYPE_LISTEN);
-    for (rtimer_clock_t start = RTIMER_NOW(); RTIMER_NOW() == start;) {
-    }
-    return energest_type_time(ENERGEST_TYPE_LISTEN) != before;
-}
-
-/* This spins, but before the window. */
-static void await_wake_up(void) {
-    clock_time_t start = clock_time();
-    while (!radio_is_on() && clock_time() - start < CLOCK_SECOND) watchdog_periodic();
+/* Returns when the radio wakes and finds the peer sending. This spins, but before the window. */
+static void await_peer(void) {
+    clock_time_t start = clock_time(), patience = frame_patience();
+    while (mb_watch_radio() != MB_AIR_BUSY && clock_time() - start < patience) watchdog_periodic();
 }
 
 static void wait(uint8_t next, clock_time_t interval) {
@@ -119,7 +119,7 @@ static void send(void) {
 }
 
 static void finish_once_radio_is_off(void) {
-    if (is_cycling() && radio_is_on())
+    if (is_cycling() && mb_watch_radio() != MB_RADIO_OFF)
         wait(LINGERING, 1);
     else
         state = DONE;
@@ -144,9 +144,9 @@ static void after_pause(void) {
         send();
         return;
     }
-    await_wake_up();
+    await_peer();
     mb_open_window();
-    wait(AWAITING_FRAME, ticks((uint32_t)MB_RECEIVE_PATIENCE_MS + settings.interval_ms));
+    wait(AWAITING_FRAME, frame_patience());
 }
 
 static void after_timer(void) {
@@ -165,7 +165,7 @@ static void after_radio(void) {
         heard = false;
         wait(PAUSING, ticks(settings.wait_ms));
     } else if (state == SENDING && sent && mb_job.task_id == MB_RADIO_RECEIVE) {
-        wait(PAUSING, ticks(settings.wait_ms) + PEER_LEAD_TICKS);
+        wait(PAUSING, ticks(settings.wait_ms));
     } else if ((state == SENDING && sent) || (state == AWAITING_FRAME && heard)) {
         finish_once_radio_is_off();
     }
@@ -194,7 +194,7 @@ static void report(mb_fields *output) {
 static void release(void) {
     state = DONE;
     etimer_stop(&timer);
-    NETSTACK_RDC.off(0);
+    MB_DUTY_CYCLE.off(0);
 }
 
 const mb_contiki_job mb_radio_job = {prepare, step, report, release};

@@ -13,7 +13,7 @@ static uint16_t reading;
 static uint8_t prepare(void) {
     if (mb_job.task_id > MB_SHT11_TEMPERATURE) return MB_NO_SUCH_TASK;
     if (mb_job.task_id == MB_LIGHT_READ)
-        SENSORS_ACTIVATE(light_sensor);
+        MB_ACTIVATE(light_sensor);
     else
         sht11_init();
     rtimer_clock_t settled = RTIMER_NOW() + SETTLING_TICKS;
@@ -40,7 +40,7 @@ static void report(mb_fields *output) {
     output->count = reading != FAILED;
 }
 
-static void release(void) { SENSORS_DEACTIVATE(light_sensor); }
+static void release(void) { MB_DEACTIVATE(light_sensor); }
 
 const mb_contiki_job mb_sensing_job = {prepare, step, report, release};
 #endif

@@ -1,5 +1,5 @@
-/* The application is written to Contiki 2.7's names. This gives them to 2.3, which is known by
- * what its headers lack, as its version is only a string. */
+/* What differs between Contiki 2.3 and 2.7. Contiki's version is only a string, so a macro that
+ * 2.3 lacks tells them apart. */
 #ifndef MB_VERSIONS_H
 #define MB_VERSIONS_H
 
@@ -11,20 +11,22 @@
 #include "dev/light-sensor.h"
 #include "net/netstack.h"
 
-#define MB_SENDS_IN_BACKGROUND 1
+#define MB_ACTIVATE(sensor) SENSORS_ACTIVATE(sensor)
+#define MB_DEACTIVATE(sensor) SENSORS_DEACTIVATE(sensor)
 #define MB_READ_LIGHT() light_sensor.value(LIGHT_SENSOR_PHOTOSYNTHETIC)
+#define MB_DUTY_CYCLE NETSTACK_RDC
+#define MB_SENDS_IN_BACKGROUND 1
 typedef const rimeaddr_t mb_sender;
 #else
 #include "dev/light.h"
 
-#define MB_SENDS_IN_BACKGROUND 0
-#define MB_READ_LIGHT() sensors_light1()
-typedef rimeaddr_t mb_sender;
-
-#define NETSTACK_RDC (*rime_mac)
 /* Every sensor is active from boot. */
-#define SENSORS_ACTIVATE(sensor)
-#define SENSORS_DEACTIVATE(sensor)
+#define MB_ACTIVATE(sensor) ((void)0)
+#define MB_DEACTIVATE(sensor) ((void)0)
+#define MB_READ_LIGHT() sensors_light1()
+#define MB_DUTY_CYCLE (*rime_mac)
+#define MB_SENDS_IN_BACKGROUND 0
+typedef rimeaddr_t mb_sender;
 #endif
 
 #endif

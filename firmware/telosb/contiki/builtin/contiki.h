@@ -1,5 +1,5 @@
-/* The builtin runtime: the part of Contiki 2.7's API that the benchmark uses, with the behaviour
- * of Contiki 2.3 on the Tmote Sky. It is not Contiki. */
+/* The builtin runtime: the part of Contiki 2.3's API that the benchmark uses, with that
+ * version's behaviour on the Tmote Sky. It is not Contiki. */
 #ifndef CONTIKI_H
 #define CONTIKI_H
 
@@ -11,5 +11,8 @@
 #include "sys/process.h"
 
 #define F_CPU 3900000UL
+
+#define splhigh() mb_interrupts_off()
+#define splx(saved) mb_interrupts_restore(saved)
 
 #endif

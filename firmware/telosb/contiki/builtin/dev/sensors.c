@@ -1,6 +1,6 @@
 #include "contiki.h"
 #include "dev/button-sensor.h"
-#include "dev/light-sensor.h"
+#include "dev/light.h"
 #include "dev/sht11.h"
 #include "drivers/mb_light.h"
 #include "drivers/mb_sht11.h"
@@ -13,10 +13,10 @@ PROCESS(sensors_process, "sensors");
 static clock_time_t pressed_at = -(clock_time_t)LOCK_OUT;
 
 static int button_value(int type) { return (P2IN & BUTTON) != 0; }
-static int light_value(int type) { return mb_light_latest(type == LIGHT_SENSOR_PHOTOSYNTHETIC); }
 
 const struct sensors_sensor button_sensor = {button_value};
-const struct sensors_sensor light_sensor = {light_value};
+
+unsigned sensors_light1(void) { return mb_light_latest(); }
 
 void sensors_init(void) {
     sht11_init();

@@ -7,13 +7,10 @@ struct sensors_sensor {
     int (*value)(int type);
 };
 
-/* As in Contiki 2.3, every sensor is active from boot. */
-#define SENSORS_ACTIVATE(sensor) ((void)(sensor))
-#define SENSORS_DEACTIVATE(sensor) ((void)(sensor))
-
 /* Broadcast when a sensor changes, with the sensor as its data. */
 #define sensors_event PROCESS_EVENT_SENSORS
 
+/* Every sensor is active from boot. */
 void sensors_init(void);
 
 #endif

@@ -36,13 +36,10 @@ int broadcast_send(struct broadcast_conn *connection) {
     uint8_t power = attributes[PACKETBUF_ATTR_RADIO_TXPOWER];
     packet.channel = connection->channel;
     packet.origin = rimeaddr_node_addr;
-    bool sent = xmac_broadcast(&packet, packet_size, power ? power - 1 : MB_CC2420_FULL_POWER);
-    if (connection->callbacks->sent)
-        connection->callbacks->sent(connection, sent ? MAC_TX_OK : MAC_TX_COLLISION, 1);
-    return sent;
+    return xmac_broadcast(&packet, packet_size, power ? power - 1 : MB_CC2420_FULL_POWER);
 }
 
-void xmac_deliver(const xmac_frame *frame, uint8_t payload_size, int8_t strength) {
+void xmac_deliver(xmac_frame *frame, uint8_t payload_size, int8_t strength) {
     if (!listener || frame->channel != listener->channel) return;
     packetbuf_copyfrom(frame->payload, payload_size);
     attributes[PACKETBUF_ATTR_RSSI] = strength;

@@ -10,14 +10,12 @@ typedef struct {
     uint8_t u8[2];
 } rimeaddr_t;
 
-enum { MAC_TX_OK, MAC_TX_COLLISION };
 enum { PACKETBUF_ATTR_RSSI, PACKETBUF_ATTR_RADIO_TXPOWER, PACKETBUF_NUM_ATTRS };
 
 struct broadcast_conn;
 
 struct broadcast_callbacks {
-    void (*recv)(struct broadcast_conn *connection, const rimeaddr_t *sender);
-    void (*sent)(struct broadcast_conn *connection, int status, int transmissions);
+    void (*recv)(struct broadcast_conn *connection, rimeaddr_t *sender);
 };
 
 struct broadcast_conn {
@@ -25,6 +23,13 @@ struct broadcast_conn {
     uint16_t channel;
 };
 
+/* Starts and stops duty cycling. */
+struct mac_driver {
+    int (*on)(void);
+    int (*off)(int keep_radio_on);
+};
+
+extern const struct mac_driver *const rime_mac;
 extern rimeaddr_t rimeaddr_node_addr;
 static inline void rimeaddr_set_node_addr(rimeaddr_t *address) { rimeaddr_node_addr = *address; }
 
@@ -38,7 +43,7 @@ uint16_t packetbuf_attr(uint8_t type);
 
 void broadcast_open(struct broadcast_conn *connection, uint16_t channel,
                     const struct broadcast_callbacks *callbacks);
-/* Blocks until the frame has gone, and calls `sent` before it returns. */
+/* Blocks until the frame has gone. Returns 0 if it was dropped. */
 int broadcast_send(struct broadcast_conn *connection);
 
 #endif

@@ -7,7 +7,6 @@
 #include "contiki.h"
 #include "dev/watchdog.h"
 #include "drivers/mb_cc2420.h"
-#include "net/netstack.h"
 #include "sys/energest.h"
 
 #define TICKS(at_4096_hz) ((at_4096_hz) * (RTIMER_SECOND / 4096))
@@ -76,7 +75,8 @@ static int start_cycling(void) {
     return 1;
 }
 
-const struct rdc_driver xmac_driver = {start_cycling, stop_cycling};
+static const struct mac_driver xmac_driver = {start_cycling, stop_cycling};
+const struct mac_driver *const rime_mac = &xmac_driver;
 
 void xmac_init(void) {
     mb_cc2420_power_up();

@@ -25,6 +25,6 @@ void xmac_init(void);
 /* False if a neighbour is strobing: the frame is then dropped. */
 bool xmac_broadcast(xmac_frame *frame, uint8_t payload_size, uint8_t power);
 /* Rime supplies this. */
-void xmac_deliver(const xmac_frame *frame, uint8_t payload_size, int8_t strength);
+void xmac_deliver(xmac_frame *frame, uint8_t payload_size, int8_t strength);
 
 #endif

@@ -21,13 +21,13 @@ clock_time_t clock_time(void) {
 }
 
 /* The timers' work can outlast a byte on the UART, so other interrupts may nest inside it. */
-static void enter_handler(void) {
+static inline __attribute__((always_inline)) void enter_handler(void) {
     mb_interrupts_restore(GIE);
     energest_on(ENERGEST_TYPE_IRQ);
 }
 
 /* A nested handler cannot end the sleep, so this one does so for it. */
-static bool leave_handler(void) {
+static inline __attribute__((always_inline)) bool leave_handler(void) {
     energest_off(ENERGEST_TYPE_IRQ);
     mb_interrupts_off();
     return process_nevents() || uart1_active();

@@ -12,14 +12,17 @@ module CsmaP {
     uses interface ActiveMessageAddress as Address;
 }
 implementation {
-    enum { OFF, REGULATOR, CRYSTAL, LISTENING, BACKING_OFF, ON_AIR, AWAITING_ACK };
+    enum { OFF, REGULATOR, CRYSTAL, LISTENING, BACKING_OFF, CONFIRMING, ON_AIR, AWAITING_ACK };
     enum { CRYSTAL_POLL = 8, ACK_WAIT = 256, LEAST_BACK_OFF = 10 };
     /* The spans of the back-off: to 9.7 and 2.4 ms, or with wake-up copies to 1.5 and 1.2 ms. */
     enum { INITIAL = 310, CONGESTED = 70, INITIAL_WAKING = 40, CONGESTED_WAKING = 30 };
     /* The turn-round, preamble, delimiter, length and checksum, in bytes' times. */
     enum { AIR_OVERHEAD = 6 + 4 + 1 + 1 + MB_CC2420_TRAILER_SIZE };
-    /* 3 ms: 400 polls of 32 cycles. It outlasts the longest gap between two copies of a frame. */
-    enum { CHECK = 100, BUSY_SAMPLES = 4 };
+    /* 3.5 ms, as long as TinyOS's 400 polls when clang compiles them. It outlasts the longest gap
+     * between two copies of a frame. */
+    enum { CHECK = 114, BUSY_SAMPLES = 4 };
+    /* A channel that is clear may be about to carry an acknowledgement, 192 us after its frame. */
+    enum { ACK_TURN_ROUND = 7 };
 
     uint8_t state;
     message_t *outgoing;
@@ -89,6 +92,13 @@ implementation {
         call FrameRadio.resend();
     }
 
+    void sampleChannel() {
+        if (mb_cc2420_channel_is_clear())
+            wait(CONFIRMING, ACK_TURN_ROUND);
+        else
+            backOff(CONGESTED, CONGESTED_WAKING);
+    }
+
     void transmitIfClear() {
         uint8_t bytes = AIR_OVERHEAD + frameSize();
         /* An acknowledgement that is going out would look like this frame's own start. */
@@ -119,6 +129,8 @@ implementation {
         if (state <= CRYSTAL)
             awaitCrystal();
         else if (state == BACKING_OFF)
+            sampleChannel();
+        else if (state == CONFIRMING)
             transmitIfClear();
         else if (state == ON_AIR)
             leaveAir();
