@@ -22,6 +22,8 @@ def write_pivot(
 ) -> Path:
     """Writes NAME-pivot.pdf and its companions, leaving the run's own report alone."""
     rows, columns, metrics = _split(rows), _split(columns), _split(metrics)
+    if twice := set(rows) & set(columns):
+        raise MotebenchError(f"{min(twice)} cannot be in both --rows and --columns")
     _check(results, [*rows, *columns, *where], metrics, where)
     if not metrics and is_scenario(results.points[0].entry.task):
         metrics = [row.metric for row in results.run.rows[:1]]

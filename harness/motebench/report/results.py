@@ -51,7 +51,6 @@ _LEVEL_TITLES = {
     ("variant", "asm"): "Assembly",
 }
 _COUNTS = {"payload": "{} B", "bits": "{}-bit modulus", "exponent": "{}-bit exponent"}
-_NAME_THE_ALGORITHM = ("task", "algorithm", "mode", "scheme")
 
 
 def title_of(name: str) -> str:
@@ -99,9 +98,12 @@ class PointResult:
         text = self.titles.get(name, {}).get(str(level)) or self._usual_title(name, str(level))
         if name == "target" and self.among_other_runtimes:
             return f"{text} ({self.runtime})"
-        flagged = self.entry.warning and name in _NAME_THE_ALGORITHM
-        flagged = flagged and (name == "scheme" or "scheme" not in self.entry.levels)
-        return f"{text} ({self.entry.warning})" if flagged else text
+        return f"{text} ({self.entry.warning})" if self.carries_warning(name) else text
+
+    def carries_warning(self, name: str) -> bool:
+        """Whether the label for `name` has the point's warning, as one that names its algorithm."""
+        naming = ("scheme",) if "scheme" in self.entry.levels else ("task", "algorithm", "mode")
+        return bool(self.entry.warning) and name in naming
 
     def _usual_title(self, name: str, level: str) -> str:
         entry = self.entry

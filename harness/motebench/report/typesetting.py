@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from motebench.report.document import Cell, Table
 
+_LINE_CHARACTERS = 85
 _THIN = "\N{NARROW NO-BREAK SPACE}"
 
 
@@ -35,6 +36,16 @@ def printed_rows(table: Table) -> Iterator[PrintedRow]:
     for number, row in enumerate(rows):
         cells = [PrintedCell("")] * repeats[number] + list(row[repeats[number] :])
         yield PrintedRow(cells, number > 0 and not repeats[number] and any(repeats))
+
+
+def prose_share(table: Table) -> float:
+    """The part of a line for each column that wraps, where the typesetter cannot work it out."""
+    fixed = [
+        2 + max(len(column.heads[-1]), *(len(str(row[n])) for row in table.rows))
+        for n, column in enumerate(table.columns)
+        if not column.prose
+    ]
+    return max(0.25, (0.96 - sum(fixed) / _LINE_CHARACTERS) / (len(table.columns) - len(fixed)))
 
 
 def _shared(above: Sequence[PrintedCell], row: Sequence[PrintedCell], most: int) -> int:

@@ -9,7 +9,7 @@ import typst
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from motebench.report.document import Document, Table
-from motebench.report.typesetting import printed_rows
+from motebench.report.typesetting import printed_rows, prose_share
 from motebench.storage.summary import Cell as CsvCell
 from motebench.storage.summary import csv_bytes
 
@@ -29,6 +29,10 @@ _LATEX = {
     "Ω": r"\ensuremath{\Omega}",
     "–": "--",
     "’": "'",
+    "\N{LEFT SINGLE QUOTATION MARK}": "`",
+    "“": "``",
+    "”": "''",
+    "—": "---",
     "\n": " ",
 }
 
@@ -65,6 +69,7 @@ def _templates() -> Environment:
         "typst": typst_string,
         "latex": latex_text,
         "printed_rows": printed_rows,
+        "prose_share": prose_share,
         "base64": lambda data: base64.b64encode(data).decode(),
     }
     return environment

@@ -25,6 +25,7 @@ from motebench.settings_file import Table as SettingsTable
 
 DAY_S = 86_400
 YEAR_S = 365.25 * DAY_S
+SHELF_YEARS = 10  # what makers claim for alkaline cells
 
 
 class Scenario(SettingsTable):
@@ -113,8 +114,11 @@ class Section(BaseSection):
             f"{self.caption or 'Battery life.'} The share is the operation's part of all that "
             "drains the battery."
         )
-        if any(row[n] is DASH for row in rows for n in range(len(names), len(row), 2)):
+        lives = [cell for row in rows for cell in row[len(names) :: 2]]
+        if DASH in lives:
             text += " A life is missing where the work takes longer than the interval."
+        if max(life.value or 0 for life in lives) * DAY_S > SHELF_YEARS * YEAR_S:
+            text += f" Past about {SHELF_YEARS} years, the cells' age ends their life first."
         return Table(results.caption(text, points), columns, rows)
 
 

@@ -37,7 +37,7 @@ class Section(BaseSection):
         styles = {key: index for index, key in enumerate(grouped(points, names))}
         panels = list(grouped(points, self.panels).values())
         heading, size = self.show.scale(points)
-        with drawing(0.4 + 2.3 * panel_rows(panels) + 0.06 * len(styles)) as figure:
+        with drawing(0.4 + 2.0 * panel_rows(panels) + 0.06 * len(styles)) as figure:
             legend = {}
             for axes, panel in zip(panel_grid(figure, len(panels), heading), panels, strict=True):
                 for key, line in grouped(panel, names).items():

@@ -68,6 +68,7 @@ class Section(BaseSection):
         caption = self.caption or "One operation."
         if self._has_one_heading(points):
             caption = f"{self.show[0].scale(points)[0]}. {caption}"
+        caption += _unnamed_warning(points, [*names, *_varying(points, self.columns)])
         columns += [each.column for each in series]
         depth = 0 if rank_by else len(names) - 1
         yield Table(results.caption(caption, points), columns, rows, nested=depth)
@@ -77,9 +78,8 @@ class Section(BaseSection):
         return len(self.show) == 1 and len(grouped(points, self.columns)) > 2
 
     def _series(self, results: Results, points: list[PointResult]) -> Iterator[_Series]:
-        groups = grouped(points, self.columns).values()
-        varying = [name for name in self.columns if len(grouped(points, [name])) > 1]
-        for group in groups:
+        varying = _varying(points, self.columns)
+        for group in nested(points, self.columns):
             members = {point.entry.id for point in group}
             above = tuple(group[0].labels([name]) or "–" for name in varying)
             for shown in self.show:
@@ -121,6 +121,17 @@ class _Cells:
         if not base or not base.value:
             return DASH
         return number_cell((published.value / base.value - 1) / self.size, signed=True)
+
+
+def _varying(points: list[PointResult], names: Iterable[str]) -> list[str]:
+    return [name for name in names if len(grouped(points, [name])) > 1]
+
+
+def _unnamed_warning(points: list[PointResult], names: list[str]) -> str:
+    """For a table whose rows and columns would not show it."""
+    unmarked = [p for p in points if p.entry.warning and not any(map(p.carries_warning, names))]
+    labels = (p.label("scheme" if "scheme" in p.entry.levels else "algorithm") for p in unmarked)
+    return f" These include {', '.join(dict.fromkeys(labels))}." if unmarked else ""
 
 
 def _label_cell(point: PointResult, name: str) -> Cell:

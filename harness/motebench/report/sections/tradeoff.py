@@ -28,7 +28,7 @@ class Section(BaseSection):
         series, panels = grouped(points, names), list(grouped(points, self.panels).values())
         (x_heading, x_size), (heading, size) = self.x.scale(points), self.show.scale(points)
         sizes, styles = (x_size, size), {key: index for index, key in enumerate(series)}
-        with drawing(0.4 + 2.3 * panel_rows(panels) + 0.06 * len(series)) as figure:
+        with drawing(0.4 + 2.0 * panel_rows(panels) + 0.06 * len(series)) as figure:
             for axes, panel in zip(panel_grid(figure, len(panels), heading), panels, strict=True):
                 self._draw(axes, {p.entry.id: styles[p.key(names)] for p in panel}, panel, sizes)
                 axes.set(xlabel=x_heading, title=panel[0].labels(self.panels) if panels[1:] else "")
@@ -43,7 +43,7 @@ class Section(BaseSection):
         parts = [self.caption or f"{y} against {x}."]
         if len(grouped(points, ["variant"])) > 1:
             parts.append("Hollow marks are C, and solid ones assembly.")
-        parts.append("Nothing beats a point on the grey line in both")
+        parts.append("The grey line joins the points that no other beats on both axes")
         parts[-1] += ", broken schemes aside." if any(p.entry.warning for p in points) else "."
         return results.caption(" ".join(parts), points, intervals=False)
 
