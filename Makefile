@@ -1,12 +1,13 @@
 EXP ?= energy_ae
 PLAN ?= overnight
+SECONDS ?= 600
 PYTHON ?= python3
 BIN := .venv/bin
 EMULATOR_SOURCES := $(shell find emulator -name '*.[ch]')
 C_SOURCES = $(shell git ls-files '*.c' '*.h')
 export EXP PLAN TESTBED
 
-.PHONY: experiment batch reports test soak lint bench setup emulator
+.PHONY: experiment batch reports test soak fuzz lint bench setup emulator
 
 experiment: setup
 	@$(BIN)/motebench run "$$EXP" $${TESTBED:+--testbed "$$TESTBED"}
@@ -24,6 +25,10 @@ test: .venv/.dev emulator
 soak: .venv/.dev emulator
 	@$(BIN)/motebench setup --dev
 	$(BIN)/pytest -q -m slow
+
+fuzz: .venv/.fuzz emulator
+	@$(BIN)/motebench setup --dev
+	PYTHONPATH=tests $(BIN)/python -m fuzz --seconds $(SECONDS) $(ONLY)
 
 lint: .venv/.dev emulator
 	@$(BIN)/motebench setup --dev
@@ -55,6 +60,10 @@ emulator: .venv/.emulator
 
 .venv/.dev: .venv/.installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@
+
+.venv/.fuzz: .venv/.dev
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[fuzz]'
 	@touch $@
 
 .venv/.emulator: $(EMULATOR_SOURCES) setup.py | .venv/.installed

@@ -19,9 +19,10 @@ class WrongOutput(MotebenchError):
 def unknown(kind: str, given: object, choices: Iterable[object]) -> str:
     """The message for a name that does not exist, with the nearest one that does."""
     names = [str(choice) for choice in choices]
-    message = f"unknown {kind} {str(given)!r}"
+    given = str(given)[:200]
+    message = f"unknown {kind} {given!r}"
     if not names:
         return message
-    nearest = difflib.get_close_matches(str(given).lower(), names, n=1, cutoff=0)[0]
+    nearest = difflib.get_close_matches(given.lower(), names, n=1, cutoff=0)[0]
     listed = f" (choices: {', '.join(names)})" if 1 < len(names) <= 12 else ""
     return f"{message}; the nearest is {nearest!r}{listed}"

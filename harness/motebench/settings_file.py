@@ -1,6 +1,6 @@
 """Reads a TOML file into a model. Every error names the file, the key and a valid choice."""
 
-import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -15,8 +15,8 @@ from pydantic import (
 )
 
 from motebench.errors import MotebenchError, unknown
+from motebench.user_files import read_toml
 
-MAX_FILE_BYTES = 1_000_000
 Item = TypeVar("Item")
 
 
@@ -37,8 +37,19 @@ class Table(BaseModel):
                 raise ValueError(unknown("key", key, cls.model_fields))
             if name in table:
                 raise ValueError(f"the key {name!r} is given twice")
+            _check_plain_meaning(name, value, cls.model_fields[name].annotation)
             table[name] = value
         return table
+
+
+def _check_plain_meaning(name: str, value: Any, annotation: Any) -> None:
+    """Pydantic would read `true` as 1, and keep the last of two keys that differ only in case."""
+    if isinstance(value, bool) and annotation in (int, float, int | None, float | None):
+        raise ValueError(f"{name}: a number is needed, not {str(value).lower()}")
+    if isinstance(value, dict):
+        for key, count in Counter(map(fold, value)).items():
+            if count > 1:
+                raise ValueError(f"{name}: the key {key!r} is given twice")
 
 
 def fold(value: Any) -> Any:
@@ -51,7 +62,12 @@ def _listed(value: Any) -> Any:
 
 def beside_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
-    return (folder / path.expanduser()).absolute()
+    if "\0" in str(path):
+        raise ValueError("a path cannot hold a null character")
+    try:
+        return (folder / path.expanduser()).absolute()
+    except RuntimeError:
+        raise ValueError(f"there is no home folder {path.parts[0]}") from None
 
 
 Folded = BeforeValidator(fold)
@@ -59,19 +75,6 @@ Name = Annotated[str, Folded]
 OneOrMore = Annotated[tuple[Item, ...], BeforeValidator(_listed)]
 FilePath = Annotated[Path, AfterValidator(beside_file)]
 Model = TypeVar("Model", bound=BaseModel)
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise MotebenchError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise MotebenchError(f"{path}: not UTF-8 text; save it as UTF-8 ({error})") from None
-    except RecursionError:
-        raise MotebenchError(f"{path}: nested too deeply") from None
-    except ValueError as error:
-        raise MotebenchError(f"{path}: not valid TOML: {error}") from None
 
 
 def validate(model: type[Model], data: Any, origin: str, folder: Path = Path()) -> Model:

@@ -1,15 +1,13 @@
 """A damaged file is read, or ends in a MotebenchError: no other exception, no NaN, no warning."""
 
-import json
-
 import h5py
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fuzz.captures import survives
 from motebench.errors import MotebenchError
 from motebench.imported.analyze import analyze
-from motebench.imported.present import as_json, as_text
 from motebench.imported.record import Options
 from motebench.storage.captures import store_checked
 from support.captures import LAYOUTS, write_stored
@@ -24,17 +22,6 @@ EDITS = st.lists(
     min_size=1,
     max_size=3,
 )
-
-
-def survives(path, options):
-    try:
-        found = analyze(path, options)
-    except MotebenchError as error:
-        assert str(error).startswith(str(path))
-        return
-    assert as_text(found).startswith("channel")
-    for window in json.loads(as_json(found))["windows"]:
-        assert (window["charge_c"] is None) == bool(window["faults"])
 
 
 @settings(max_examples=400)

@@ -98,7 +98,7 @@ def test_the_users_own_cipher_runs_on_the_mote(verify, target):
     [
         (b"", "not valid JSON"),
         (b"\xff\x00\xfe", "not valid JSON"),
-        (b"[" * 100_000, "not valid JSON"),
+        (b"[" * 100_000, "nested too deeply"),
         (b"[]", 'needs an "algorithm"'),
         (b'{"algorithm": "aes128", "vectors": []}', "one or more objects"),
         (b'{"algorithm": "aes-128", "vectors": [{}]}', "the nearest is 'aes128'"),

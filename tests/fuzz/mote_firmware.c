@@ -3,7 +3,8 @@
  * gets its answer, and whatever came before, the mote still greets. */
 #include "property.h"
 
-/* The mote paints the RAM below its stack. Here that RAM lies above the stack, so it paints none. */
+/* The mote paints the RAM below its stack. Here that RAM lies above the stack, so it paints none.
+ */
 #define _end (*ram_start)
 #define __stack (*ram_end)
 #include "bench.c"

@@ -48,7 +48,8 @@ static bool opens(const tinysec_key *with, const uint8_t *bytes, uint8_t size,
 }
 
 /* Unseen by libFuzzer, which would copy a sealed frame out of a memcmp() and replay it. */
-__attribute__((no_sanitize("coverage"), noinline)) static bool same(const uint8_t *a, const uint8_t *b, uint8_t size) {
+__attribute__((no_sanitize("coverage"), noinline)) static bool
+same(const uint8_t *a, const uint8_t *b, uint8_t size) {
     uint8_t difference = 0;
     for (uint8_t i = 0; i < size; i++) difference |= a[i] ^ b[i];
     return difference == 0;

@@ -3,16 +3,15 @@
 import copy
 import functools
 import math
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from motebench.errors import MotebenchError, unknown
+from motebench.user_files import read_toml
 
 FOLDER = Path(__file__).parent
-MAX_OVERRIDE_BYTES = 1 << 20
 
 # What a value may be, by the ending of its key. Anything else lies between 0 and 1e9.
 RANGES = {
@@ -74,8 +73,9 @@ def load_board(name: str, override: Path | None = None) -> Board:
     table = copy.deepcopy(_bundled(name))
     if override is None:
         return _board(table)
+    changes = read_toml(override)
     try:
-        _merge(table, _read(override), "")
+        _merge(table, changes, "")
         return _board(table)
     except MotebenchError as error:
         raise MotebenchError(f"{override}: {error}") from None
@@ -85,18 +85,7 @@ def load_board(name: str, override: Path | None = None) -> Board:
 def _bundled(name: str) -> Table:
     if name not in board_names():
         raise MotebenchError(unknown("board", name, board_names()))
-    return _read(FOLDER / f"{name}.toml")
-
-
-def _read(path: Path) -> Table:
-    try:
-        if path.stat().st_size > MAX_OVERRIDE_BYTES:
-            raise MotebenchError("a board file may be 1 MiB at most")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise MotebenchError(f"cannot read it: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise MotebenchError(f"not valid TOML: {error}") from None
+    return read_toml(FOLDER / f"{name}.toml")
 
 
 def _board(table: Table) -> Board:

@@ -24,6 +24,7 @@ DEVELOPING = {
     "simavr": "simavr",
     "libsimavr-dev": "/usr/include/simavr/sim_avr.h",
     "libelf-dev": "/usr/include/libelf.h",
+    "libclang-rt-19-dev": "/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h",
     "mspdebug": "mspdebug",
     "avrdude": "avrdude",
     "cppcheck": "cppcheck",

@@ -14,6 +14,7 @@ from motebench.mote.protocol import (
     encode,
     pack_run,
     refusal,
+    unpack_greeting,
     unpack_result,
 )
 from motebench.tasks.model import Call
@@ -49,7 +50,7 @@ class Mote:
             self._link.write(encode(Message(Kind.HELLO, self._sequence)))
             while message := self._receive(min(deadline, now + HELLO_RETRY_S)):
                 if (message.kind, message.sequence) == (Kind.GREETING, self._sequence):
-                    return Greeting(int.from_bytes(message.data, "little"))
+                    return unpack_greeting(message.data)
                 if message.kind == Kind.BOOTED:
                     break
         raise MoteSilent(f"the mote did not answer within {timeout_s:g} s")

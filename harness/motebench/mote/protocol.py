@@ -98,6 +98,12 @@ def refusal(data: bytes) -> Refused:
     return Refused(f"the mote refused the job: {reason}")
 
 
+def unpack_greeting(data: bytes) -> Greeting:
+    if len(data) != 4:
+        raise GarbledFrame(f"the mote's greeting has {len(data)} bytes, not 4")
+    return Greeting(int.from_bytes(data, "little"))
+
+
 def unpack_result(data: bytes) -> Reply:
     fields, at = [], RESULT_HEADER.size
     while at < len(data):
@@ -107,4 +113,6 @@ def unpack_result(data: bytes) -> Reply:
     if at != len(data):
         raise GarbledFrame("the mote's reply is cut short")
     stack_bytes, ticks, clock_hz = RESULT_HEADER.unpack_from(data)
+    if clock_hz == 0:
+        raise GarbledFrame("the mote's reply gives its clock as 0 Hz")
     return Reply(tuple(fields), stack_bytes, ticks / clock_hz, 1 / clock_hz)

@@ -1,12 +1,12 @@
 """Files of known answers, and what a task family needs to check one."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from motebench.errors import MotebenchError, WrongOutput
 from motebench.tasks.model import Call, Code, Fields
+from motebench.user_files import read_json
 
 MAX_FILE_BYTES = 16_000_000
 
@@ -70,14 +70,7 @@ def expect(what: str, got: bytes, wanted: bytes) -> None:
 
 
 def read_vectors(path: Path) -> VectorFile:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise MotebenchError(f"{path}: larger than {MAX_FILE_BYTES // 10**6} MB")
-        content = json.loads(path.read_bytes())
-    except OSError as error:
-        raise MotebenchError(f"{path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise MotebenchError(f"{path}: not valid JSON: {error}") from None
+    content = read_json(path, MAX_FILE_BYTES)
     if not isinstance(content, dict) or not isinstance(content.get("algorithm"), str):
         raise MotebenchError(f'{path}: needs an "algorithm" name and a list of "vectors"')
     vectors = content.get("vectors")
