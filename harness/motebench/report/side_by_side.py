@@ -139,7 +139,7 @@ class ComparisonReport:
                 Cell(self._labels[c.before.point] + (" (over the threshold)" if c.worse else "")),
                 estimate_cell(c.before.estimate, size),
                 estimate_cell(c.after.estimate, size),
-                estimate_cell(c.difference, size, signed=True),
+                estimate_cell(c.difference, size),
                 estimate_cell(c.ratio),
             ]
             for c in changes
