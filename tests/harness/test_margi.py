@@ -11,7 +11,7 @@ TINYOS, CONTIKI = "telosb-tinyos", "telosb-contiki"
 def measured(tmp_path_factory):
     tasks = ["radio.send", "sht11.humidity", "sht11.temperature", "lettersoup.encrypt"]
     results = tmp_path_factory.mktemp("margi")
-    done = run("os_radio", results, overrides={"task": tasks}, meter={"model": "t7"})
+    done = run("os_radio", results, overrides={"task": tasks, "header": [8]}, meter={"model": "t7"})
     return lambda metric, task, target: figure(done, metric, task=task, target=target).estimate
 
 
