@@ -62,7 +62,7 @@ PROBE = """<script>
 addEventListener("load", () => {
   const head = [...document.querySelectorAll("th")].find((th) => th.textContent.startsWith("$#"));
   const column = () => [...head.closest("table").tBodies[0].rows].map(
-    (row) => Number(row.cells[head.cellIndex].textContent.replaceAll(",", "")));
+    (row) => parseFloat(row.cells[head.cellIndex].textContent.replaceAll(",", "")));
   const orders = [column()];
   for (const _ of "12") { head.firstChild.click(); orders.push(column()); }
   document.body.textContent = JSON.stringify({

@@ -31,6 +31,7 @@ class PublishedTable(Table):
     relative_to: dict[Name, Level] = Field(default={})  # the values are then increases over it
     by: OneOrMore[Name] = ()
     figures: OneOrMore[OneOrMore[int | float | str]]
+    mean_over: Name = ""  # a factor: the scorecard sets a value beside our mean over its levels
     cite: str = ""
     why: str = ""  # the reason for any difference from ours
 

@@ -92,6 +92,9 @@ class Scenario(Task):
         chosen = topology or Topology.model_validate(dict(self.default_topology))
         return layout_of(chosen, self.power_dbm(levels))
 
+    def security(self, levels: Levels) -> tuple[str, str]:
+        return radio.stack_security(levels)
+
     def code(self, levels: Levels) -> Code:
         from motebench.firmware import TARGETS
         from motebench.firmware.target import benchmark

@@ -1,13 +1,13 @@
 """A published figure beside ours: one line of the scorecard."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from motebench.analysis.uncertainty import Estimate
 from motebench.experiment.published import Published
 from motebench.formatting import prefixed
 from motebench.report.results import PointResult, Results, title_of
-from motebench.units import unit_size
+from motebench.units import PAIRED, unit_size
 
 
 @dataclass(frozen=True)
@@ -24,15 +24,28 @@ class Comparison:
     cite: str = ""
     why: str = ""
     is_increase: bool = False
+    mean_over: str = ""  # `point` then stands for all that differ from it in this factor alone
 
 
 def published_comparisons(results: Results) -> Iterator[Comparison]:
     """Every figure of the `[[published]]` tables that has a point in this run."""
     for table in results.experiment.published:
+        alike: dict[tuple[object, ...], list[Comparison]] = {}
         for point in results.points:
             place = {"target": point.entry.target, "task": point.entry.task, **point.entry.levels}
             if published := table.figure_for(place):
-                yield _compared(results, point, published)
+                place.pop(table.mean_over, None)
+                key = published.value, *place.items()
+                alike.setdefault(key, []).append(_compared(results, point, published))
+        for first, *rest in alike.values():
+            ours = mean([each.ours for each in (first, *rest)])
+            yield replace(first, ours=ours, mean_over=table.mean_over) if rest else first
+
+
+def mean(estimates: Sequence[Estimate | None]) -> Estimate | None:
+    """None unless all are there: the mean of those that are left would be another figure."""
+    known = [estimate for estimate in estimates if estimate]
+    return sum(known, Estimate(0.0)) / len(known) if 0 < len(known) == len(estimates) else None
 
 
 def _compared(results: Results, point: PointResult, published: Published) -> Comparison:
@@ -53,5 +66,5 @@ def _compared(results: Results, point: PointResult, published: Published) -> Com
         plus_minus=published.plus_minus,
         cite=table.cite,
         why=table.why,
-        is_increase=bool(table.relative_to),
+        is_increase=bool(table.relative_to) or table.metric in PAIRED,
     )

@@ -62,7 +62,10 @@ def _ratio(comparison: Comparison) -> float | None:
 
 
 def _band(comparison: Comparison) -> str:
-    ratio = _ratio(comparison)
+    """A published zero has no ratio: it is met if our interval holds it."""
+    ratio, ours = _ratio(comparison), comparison.ours
+    if ours and not comparison.paper and ours.low <= 0 <= ours.high:
+        return next(iter(_BANDS))
     if ratio is None or ratio <= 0:
         return "Further"
     return next(name for name, limit in _BANDS.items() if max(ratio, 1 / ratio) <= limit)
@@ -85,9 +88,15 @@ def _overview(cards: Sequence[tuple[Results, list[Comparison]]]) -> Table:
 def _table(results: Results, compared: Sequence[Comparison]) -> Table:
     names = distinguishing(results.points, ()) or ["task"]
     reasons = list(dict.fromkeys(comparison.why for comparison in compared if comparison.why))
-    rows = [[Cell(c.point.labels(names)), *_cells(c, reasons)] for c in compared]
+    rows = [[Cell(_point(c, names)), *_cells(c, reasons)] for c in compared]
     caption = results.caption(f"{results.title}.", [c.point for c in compared])
     return Table(caption, _COLUMNS, rows, [f"({n}) {why}" for n, why in enumerate(reasons, 1)])
+
+
+def _point(comparison: Comparison, names: Sequence[str]) -> str:
+    over = comparison.mean_over
+    labels = comparison.point.labels(name for name in names if name != over)
+    return ", ".join(filter(None, (labels, over and f"mean over {over}")))
 
 
 def _cells(comparison: Comparison, reasons: list[str]) -> list[Cell]:

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from motebench.analysis.uncertainty import Estimate
+from motebench.report.comparison import mean
 from motebench.report.document import DASH, Block, Cell, Column, Heading, Table
-from motebench.report.results import Results, Where, estimate_cell, quoted_cell
+from motebench.report.results import PointResult, Results, Where, estimate_cell, quoted_cell
+from motebench.units import PAIRED
 
 _PLAIN = {"security": "none"}
 _LEVELS = {"auth": "TinySec-Auth", "ae": "TinySec-AE"}
@@ -31,7 +34,24 @@ _OVERHEADS = (
         "the time on air of 24 bytes. The talk's is from the packet's size alone",
     ),
     _Overhead(
-        "Energy", "energy_ae", "energy", {"payload": [24]}, (3, 10), "that of the same packet"
+        "Latency",
+        "tinysec_latency",
+        "latency_change",
+        {},
+        (1.7, 7.3),
+        "the mean over route lengths. It holds back-offs, which security does not lengthen",
+    ),
+    _Overhead(
+        "Bandwidth",
+        "tinysec_throughput",
+        "throughput_change",
+        {"equal": ["payload"], "senders": range(6, 11)},
+        (None, 6),
+        "the throughput that is lost, as a mean over six to ten senders",
+        sign=-1,
+    ),
+    _Overhead(
+        "Energy", "energy_ae", "energy", {"payload": [24]}, (3, 10), "that of 24 bytes on air"
     ),
 )
 
@@ -61,6 +81,14 @@ def talk_summary(everything: Sequence[Results]) -> list[Block]:
 
 
 def _ours(overhead: _Overhead, results: Results | None, level: str) -> Cell:
-    points = results.select({**overhead.where, "security": [level]}) if results else []
-    increase = results.increase(points[0], overhead.metric, _PLAIN) if results and points else None
+    if results is None:
+        return DASH
+    points = results.select({**overhead.where, "security": [level]})
+    increase = mean([_increase(results, point, overhead.metric) for point in points])
     return estimate_cell(increase * overhead.sign, 0.01) if increase else DASH
+
+
+def _increase(results: Results, point: PointResult, metric: str) -> Estimate | None:
+    if metric not in PAIRED:
+        return results.increase(point, metric, _PLAIN)
+    return point.rows[metric].estimate if metric in point.rows else None

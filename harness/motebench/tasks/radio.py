@@ -57,6 +57,14 @@ def tinysec_stack(scheme: Level = tinysec.DEFAULT_SCHEME, variant: Level = "c") 
     return replace(code, sources=(*code.sources, link), features=RADIO)
 
 
+def stack_security(levels: Levels) -> tuple[str, str]:
+    """The warning and the standing of the scheme that a Mica2's radio stack uses, if any."""
+    if levels.get("security") == "none" or "scheme" not in levels:
+        return "", ""
+    sealing = tinysec.FrameTask(tinysec.find_scheme(levels["scheme"]), "seal", "mica2-tinysec")
+    return sealing.warning, sealing.standing
+
+
 class RadioTask(Task):
     answer_wait_ms = 0  # the peer's, between the cue and its frame
     receiver_wait_ms = 0
@@ -126,10 +134,7 @@ class Mica2RadioTask(RadioTask):
         return tinysec_stack(levels["scheme"], levels["variant"])
 
     def security(self, levels: Levels) -> tuple[str, str]:
-        if levels.get("security", "none") == "none":
-            return "", ""
-        sealing = tinysec.FrameTask(tinysec.find_scheme(levels["scheme"]), "seal", self.target)
-        return sealing.warning, sealing.standing
+        return stack_security(levels)
 
     def settings(self, levels: Levels) -> Settings:
         if not self.needs_peer:
