@@ -39,6 +39,7 @@ void mb_xor_block(uint8_t *to, const uint8_t *from) {
 #ifdef MODULUS
 void mb_double(uint8_t *block) {
     uint8_t overflow = (uint8_t)((int8_t)block[0] >> 7);
+    MB_SECRET(overflow);
     uint8_t carry = 0;
     for (uint8_t *byte = block + MB_BLOCK_BYTES; byte != block;) {
         uint16_t doubled = (uint16_t)(*--byte << 1);

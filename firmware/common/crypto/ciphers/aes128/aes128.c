@@ -54,38 +54,32 @@ MB_INLINE void unmix_column(uint8_t *column) {
     mix_column(column);
 }
 
-#define LOAD(i) state[i] = block[i]
-#define ADD_KEY(i) state[i] ^= key[i]
-#define STORE(i) block[i] = state[i]
-
 void mb_cipher_encrypt(const mb_cipher *cipher, uint8_t *block) {
-    uint8_t state[16];
+    mb_block state;
     const uint8_t *key = cipher->bytes;
-    MB_EACH_16(LOAD, 0);
+    mb_copy_state(state, block, 16);
     for (uint8_t left = ROUNDS;; key += 16) {
-        MB_EACH_16(ADD_KEY, 0);
-        MB_SETTLE(state);
+        mb_add_round_key(state, key, 16);
         if (left-- == 0) break;
 #define SUBSTITUTE(row) substitute_row(state + row, sbox, row)
         MB_EACH_4(SUBSTITUTE, 0);
 #define MIX(column) mix_column(state + 4 * (column))
         if (left) MB_EACH_4(MIX, 0);
     }
-    MB_EACH_16(STORE, 0);
+    mb_copy_state(block, state, 16);
 }
 
 void mb_cipher_decrypt(const mb_cipher *cipher, uint8_t *block) {
-    uint8_t state[16];
+    mb_block state;
     const uint8_t *key = cipher->bytes + 16 * ROUNDS;
-    MB_EACH_16(LOAD, 0);
+    mb_copy_state(state, block, 16);
     for (uint8_t round = ROUNDS;; round--, key -= 16) {
-        MB_EACH_16(ADD_KEY, 0);
-        MB_SETTLE(state);
+        mb_add_round_key(state, key, 16);
         if (round == 0) break;
 #define UNMIX(column) unmix_column(state + 4 * (column))
         if (round != ROUNDS) MB_EACH_4(UNMIX, 0);
 #define UNSUBSTITUTE(row) substitute_row(state + row, inverse_sbox, (4 - (row)) & 3)
         MB_EACH_4(UNSUBSTITUTE, 0);
     }
-    MB_EACH_16(STORE, 0);
+    mb_copy_state(block, state, 16);
 }

@@ -22,14 +22,12 @@ void mb_cipher_init(mb_cipher *cipher, const uint8_t *key) {
     }
 }
 
-#define ADD_KEY(i) state[i] ^= key[i]
-
 void mb_cipher_encrypt(const mb_cipher *cipher, uint8_t *block) {
-    uint8_t state[CURUPIRA2_BYTES];
+    mb_block state;
     const uint8_t *key = cipher->bytes;
     curupira2_copy(state, block);
     for (uint8_t left = ROUNDS;; key += CURUPIRA2_BYTES) {
-        MB_EACH_12(ADD_KEY, 0);
+        mb_add_round_key(state, key, CURUPIRA2_BYTES);
         if (left-- == 0) break;
         curupira2_substitute(state);
         if (left) curupira2_mix(state);
@@ -38,11 +36,11 @@ void mb_cipher_encrypt(const mb_cipher *cipher, uint8_t *block) {
 }
 
 void mb_cipher_decrypt(const mb_cipher *cipher, uint8_t *block) {
-    uint8_t state[CURUPIRA2_BYTES];
+    mb_block state;
     const uint8_t *key = cipher->bytes + CURUPIRA2_BYTES * ROUNDS;
     curupira2_copy(state, block);
     for (uint8_t round = ROUNDS;; round--, key -= CURUPIRA2_BYTES) {
-        MB_EACH_12(ADD_KEY, 0);
+        mb_add_round_key(state, key, CURUPIRA2_BYTES);
         if (round == 0) break;
         if (round != ROUNDS) curupira2_mix(state);
         curupira2_substitute(state);

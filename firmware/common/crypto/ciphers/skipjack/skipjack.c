@@ -31,6 +31,7 @@ MB_INLINE void permute(round_state *round, word *w) {
     w->high ^= MB_LOOKUP(f_table, w->low ^ round->key[2]);
     w->low ^= MB_LOOKUP(f_table, w->high ^ round->key[3]);
     round->key += round->key >= round->first + 6 ? -6 : 4;
+    MB_END_STEP(round->key, w->high, w->low);
 }
 
 MB_INLINE void unpermute(round_state *round, word *w) {
@@ -39,6 +40,7 @@ MB_INLINE void unpermute(round_state *round, word *w) {
     w->low ^= MB_LOOKUP(f_table, w->high ^ round->key[1]);
     w->high ^= MB_LOOKUP(f_table, w->low ^ round->key[0]);
     round->key += round->key < round->first + 4 ? 6 : -4;
+    MB_END_STEP(round->key, w->high, w->low);
 }
 
 MB_INLINE void mix(word *to, const word *from, uint8_t number) {

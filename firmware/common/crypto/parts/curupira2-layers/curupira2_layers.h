@@ -26,12 +26,14 @@ MB_INLINE void curupira2_substitute(uint8_t *state) {
     curupira2_exchange(state + 7, state + 10);
     curupira2_exchange(state + 2, state + 8);
     curupira2_exchange(state + 5, state + 11);
+    MB_SETTLE(state);
 }
 
 MB_INLINE void curupira2_mix_column(uint8_t *column) {
     uint8_t v = mb_times_x(column[0] ^ column[1] ^ column[2], 0x4D);
     uint8_t w = mb_times_x(v, 0x4D);
     column[0] ^= v, column[1] ^= w, column[2] ^= v ^ w;
+    MB_SETTLE(column);
 }
 
 /* Theta. */
@@ -40,10 +42,8 @@ MB_INLINE void curupira2_mix(uint8_t *state) {
     MB_EACH_4(CURUPIRA2_MIX, 0);
 }
 
-/* A local copy of the block can live in registers. */
 MB_INLINE void curupira2_copy(uint8_t *to, const uint8_t *from) {
-#define CURUPIRA2_COPY(i) to[i] = from[i]
-    MB_EACH_12(CURUPIRA2_COPY, 0);
+    mb_copy_state(to, from, CURUPIRA2_BYTES);
 }
 
 #endif

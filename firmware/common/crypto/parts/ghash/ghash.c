@@ -4,7 +4,9 @@
 #include "mode_support.h"
 
 static void times_x(uint8_t *to, const uint8_t *from) {
-    uint8_t carry = (uint8_t)-(from[15] & 1) & 0xE1;
+    uint8_t overflow = (uint8_t)-(from[15] & 1);
+    MB_SECRET(overflow);
+    uint8_t carry = overflow & 0xE1;
     for (uint8_t i = 0; i < 16; i++) {
         to[i] = from[i] >> 1 ^ carry;
         carry = (uint8_t)(from[i] << 7);
