@@ -17,6 +17,8 @@ from motebench.tasks.vectors import read_vectors
 from motebench.verify import verify
 from support.crypto import ALGORITHMS
 
+# Contiki's clock interrupts too often to leave a long call alone, so it cannot count one exactly.
+TARGET_OF_CPU = {"avr": "mica2-tinysec", "msp430": "telosb-tinyos"}
 # The system clock's interrupt can lengthen a run, but not each of three that are unevenly spaced.
 PAUSES_S = (0.0, 0.0, 0.035)
 
@@ -113,13 +115,15 @@ def varying_operations(target, name, variant, trials=4):
     and stay the same."""
     algorithm, random = ALGORITHMS[name], Random(name)
     sources = [bytes, lambda size: b"\xff" * size, *[random.randbytes] * trials]
-    messages = [_message(algorithm, source) for source in sources]
-    with runner(target, algorithm.code(variant, CPU_OF_TARGET[target])) as run:
-        return {
-            operation
-            for operation in OPERATIONS[algorithm.kind]
-            if len({run(_valid_call(algorithm, operation, each)).cycles for each in messages}) > 1
-        }
+    code = algorithm.code(variant, CPU_OF_TARGET[target])
+    counts = {operation: set() for operation in OPERATIONS[algorithm.kind]}
+    for source in sources:
+        message = _message(algorithm, source)
+        # A fresh mote each time: the cost of reading its clock depends on the time since boot.
+        with runner(target, code) as run:
+            for operation, seen in counts.items():
+                seen.add(run(_valid_call(algorithm, operation, message)).cycles)
+    return {operation for operation, seen in counts.items() if len(seen) > 1}
 
 
 def _message(algorithm, source):

@@ -1,11 +1,10 @@
-"""Which variants take the same time on a Mica2 for every key and input: see docs/algorithms.md."""
+"""Which variants take the same time for every key and input: see docs/algorithms.md."""
 
 import pytest
 
-from support.assembly import varying_operations
+from support.assembly import TARGET_OF_CPU, varying_operations
 from support.crypto import ALGORITHMS
 
-TARGET = "mica2-tinysec"
 VARYING = {("rc5-32-12", "c"): {"init", "encrypt", "decrypt"}}
 # A mode's own code is the same over every cipher.
 NAMES = [
@@ -17,5 +16,6 @@ NAMES = [
 
 @pytest.mark.parametrize("variant", ["c", "asm"])
 @pytest.mark.parametrize("name", NAMES)
-def test_only_the_listed_operations_vary_in_time(name, variant):
-    assert varying_operations(TARGET, name, variant) == VARYING.get((name, variant), set())
+@pytest.mark.parametrize("target", TARGET_OF_CPU.values())
+def test_only_the_listed_operations_vary_in_time(target, name, variant):
+    assert varying_operations(target, name, variant) == VARYING.get((name, variant), set())
