@@ -6,7 +6,7 @@ from motebench.doctor import examine
 from motebench.firmware import build
 from motebench.testbed.served.breaks import BREAKS
 from motebench.testbed.served.server import as_toml
-from motebench.testbed.spec import targets_on
+from motebench.testbed.spec import Testbed, targets_on
 from motebench_instruments.registry import METERS
 from support.lab import lab_file, preload, served
 
@@ -55,6 +55,20 @@ def test_a_sound_bench_has_no_fault(meter):
 def test_two_broken_wires_are_both_named_on_a_meter_with_no_marker_channel():
     found = faults_of("telosb", "marker", "trigger", meter="dmm6500", battery=True)
     assert [subject for subject, _ in found] == ["marker", "trigger wire"]
+
+
+def test_a_file_of_nodes_alone_names_the_silent_one():
+    with served("mica2", nodes=2) as bench:
+        preload(bench, build("mica2-tinysec"), mote=2)
+        tables = bench.tables()
+        nodes = Testbed(kind="lab", served_port=tables["served_port"], motes=tables["motes"][2:])
+        ((subject, text),) = faults(nodes)
+    assert (subject, text.split(" on ")[0]) == ("UART", "node 1 is silent")
+
+
+def test_a_missing_avrora_is_named(tmp_path):
+    ((subject, text),) = faults(Testbed(kind="avrora", jar=tmp_path / "gone.jar"))
+    assert (subject, "gone.jar" in text) == ("Avrora", True)
 
 
 def test_the_missing_library_port_and_tool_are_all_named(monkeypatch, tmp_path):

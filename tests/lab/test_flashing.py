@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -74,6 +75,19 @@ def test_a_mote_flashed_by_hand_is_used_if_it_has_the_image_and_else_the_file_is
         assert Path(re.search(r"\S+\.hex", str(refusal.value))[0]).is_file()
         preload(bench, image)
         load(lab_file(bench, **BY_HAND), image)
+
+
+def test_on_a_terminal_the_user_is_awaited_with_the_supply_off(monkeypatch):
+    image, volts = build("telosb-tinyos"), []
+
+    def user_flashes():
+        volts.append(bench.rack.true_supply_v)
+        preload(bench, image)
+
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True, readline=user_flashes))
+    with served("telosb") as bench:
+        load(lab_file(bench, **BY_HAND), image)
+    assert volts == [0]
 
 
 def test_a_missing_or_failing_programmer_is_named():

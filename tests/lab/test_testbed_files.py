@@ -40,6 +40,7 @@ def test_each_board_has_an_example_that_survives_a_manifest(board):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
+        pytest.param(EXAMPLE, "", "is empty", id="empty"),
         ('kind = "lab"', "", 'needs kind = "lab"'),
         ('model = "infiniivision"', "", "meter.model: a lab testbed requires"),
         ('address = "GPIB0::5::INSTR"', "", "supply.address: a lab testbed requires"),

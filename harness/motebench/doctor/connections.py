@@ -23,6 +23,8 @@ def check_connections(testbed: Testbed, findings: Findings) -> bool:
         }
         if testbed.supply.model == MANUAL_SUPPLY:
             del instruments["supply"]
+        if not testbed.has_bench:
+            instruments.clear()
         sound = [findings.check(role, partial(_identify, way)) for role, way in instruments.items()]
         for mote in testbed.motes:
             link = SerialLink(mote.port, board.uart_baud, clock)

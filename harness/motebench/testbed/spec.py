@@ -236,6 +236,8 @@ def targets_on(board: str) -> list[str]:
 def load_testbed(path: Path | None = None, meter: str | None = None) -> Testbed:
     """`meter` swaps the virtual bench's meter."""
     testbed = load(Testbed, path) if path else Testbed()
+    if path and not testbed.model_fields_set:
+        raise MotebenchError(f'{path} is empty; the virtual bench is kind = "virtual"')
     if meter is None:
         return testbed
     if testbed.kind != "virtual":
