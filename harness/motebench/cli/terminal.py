@@ -84,7 +84,9 @@ def print_summary(run: Run) -> None:
     firsts = [next(iter(metrics.values())) for metrics in points.values()]
     factors = varying_factors(firsts)
     present = list(dict.fromkeys(row.metric for row in run.rows))
-    metrics = [metric for metric in _HEADINGS if metric in present] or present[:4]
+    leading = list(dict.fromkeys(row.metric for row in firsts))  # one for each network task
+    others = leading if len(leading) > 1 else present[:4]
+    metrics = [metric for metric in _HEADINGS if metric in present] or others
     warnings = {p.id: f" ({p.warning})" for p in run.manifest.points if p.warning}
     headings = [_HEADINGS.get(metric, metric) for metric in metrics]
     table = Table("Target", "Task", *factors, *headings, box=box.SIMPLE_HEAD)

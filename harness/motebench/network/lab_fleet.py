@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import ExitStack
+from pathlib import Path
 
 from motebench.boards import Board
 from motebench.firmware import Image
@@ -18,7 +19,9 @@ SILENCE_S = 0.3  # a mote that runs a scenario answers within this
 
 class LabFleet(Fleet):
     def __init__(self, testbed: Testbed) -> None:
-        self._served = testbed.served_port is not None
+        # A served bench also runs without its key, on the wall clock.
+        pseudo = any(Path(node.port).resolve().is_relative_to("/dev/pts") for node in testbed.nodes)
+        self._served = pseudo or testbed.served_port is not None
         with ExitStack() as exits:
             _, self._clock = connect(testbed, exits)
             board = testbed.board(testbed.motes[0].board)
