@@ -28,11 +28,12 @@ from motebench.storage.summary import csv_bytes, factor_names
 
 LEADING_METRICS = ("cycles", "energy", "net_energy")
 MOST_PLOTTED = 40
+TALLEST_IN = 8.0
 LONGEST_LABEL = 30  # characters, on one line
 _INTERVALS = (
     "An interval covers the scatter between captures and the stated accuracy of any instruments. "
     "Where both runs had the same instruments, their gain errors cancel in a ratio; otherwise they "
-    "add. A ratio is left out where the first figure cannot be told from zero."
+    "add. A ratio is left out where the first figure's interval is wider than ±30%."
 )
 
 
@@ -80,7 +81,7 @@ class ComparisonReport:
         if not metrics or len(self._points) > MOST_PLOTTED:
             return
         lines = {point: line for line, point in enumerate(self._labels)}
-        with drawing(1.0 + 0.3 * len(lines)) as figure:
+        with drawing(min(1.0 + 0.3 * len(lines), TALLEST_IN)) as figure:
             axes = figure.add_subplot()
             axes.axvline(1, color="black", lw=0.6)
             for index, metric in enumerate(metrics):
