@@ -116,6 +116,12 @@ def test_exported_c_compiles_with_no_options(tmp_path):
     assert "#define MB_RADIO 1" in (tmp_path / "bench_config.h").read_text()
 
 
+def test_exported_tinyos_sources_turn_duty_cycling_on(tmp_path):
+    export("telosb-tinyos", tmp_path, Code(features=frozenset({"radio"})))
+    assert "#define LOW_POWER_LISTENING" in (tmp_path / "bench_config.h").read_text()
+    assert (tmp_path / "BenchAppC.nc").read_text().startswith('#include "bench_config.h"')
+
+
 def test_export_overwrites_nothing(tmp_path):
     (tmp_path / "task.h").write_text("mine")
     with pytest.raises(MotebenchError, match=r"task\.h exists"):

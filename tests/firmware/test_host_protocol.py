@@ -123,6 +123,24 @@ def test_a_damaged_reply_is_a_fault_and_a_lost_request_is_repeated(image):
             mote.collect(1)
 
 
+def test_a_long_request_reaches_a_mote_that_buffers_little(image):
+    class SmallBuffer(EmulatedLink):
+        """Keeps 128 of the bytes that come within 16 ms."""
+
+        room, emptied_s = 0, -1.0
+
+        def write(self, data):
+            if network.now - self.emptied_s > 0.016:
+                self.room, self.emptied_s = 128, network.now
+            super().write(data[: self.room])
+            self.room = max(self.room - len(data), 0)
+
+    with boot(image) as (network, (node,), (direct,)):
+        call = Call(FIRST_COMPUTE_TASK, (bytes(range(200)),))
+        mote = Mote(SmallBuffer(network, node), NetworkClock(network))
+        assert mote.execute(call).fields == direct.execute(call).fields != ()
+
+
 @pytest.mark.parametrize(
     ("call", "reason"),
     [

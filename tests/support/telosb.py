@@ -8,9 +8,11 @@ import numpy as np
 from motebench.firmware import build
 from motebench.mote.emulated import boot
 from motebench.tasks import complete_levels, find_task
+from motebench.tasks.model import FIRST_COMPUTE_TASK
 
 TINYOS, CONTIKI = TARGETS = ("telosb-tinyos", "telosb-contiki")
 TRIGGER, MARKER, SUPPLY_V = "P2.7", "P2.6", 3.0
+STACK_SCAN_S = 0.03
 
 
 @dataclass
@@ -19,7 +21,7 @@ class Window:
     net_j: float
     cycles: int
     idle_a: float
-    after_a: float  # the mean current just after the window
+    after_a: float  # the mean current just after the window and a computation's stack scan
     bursts: list  # the measured mote's, inside the window
     reply: object
     peer_fields: tuple
@@ -54,13 +56,14 @@ def run_trial(image, trial, *, repeat=1, seed=0, idle_s=0.25, within_s=0.3):
         return np.diff(np.interp([start, end], times, charge))[0] / (end - start)
 
     start, end = trace.edge_times_s
+    rest = end + (STACK_SCAN_S if trial.call.task_id >= FIRST_COMPUTE_TASK else 0.001)
     idle_a = mean_a(idle_start, idle_start + idle_s)
     return Window(
         duration_s=end - start,
         net_j=(mean_a(start, end) - idle_a) * (end - start) * SUPPLY_V,
         cycles=int(np.diff(trace.edge_cycles)[0]),
         idle_a=idle_a,
-        after_a=mean_a(end + 0.001, end + 0.02),
+        after_a=mean_a(rest, rest + 0.019),
         bursts=[burst for burst in bursts if burst.node == 0 and burst.start_s > start],
         reply=reply,
         peer_fields=peer_fields,

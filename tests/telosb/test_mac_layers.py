@@ -66,7 +66,9 @@ def test_tinyos_repeats_its_frame_for_the_interval_then_listens_for_100_binary_m
     assert last.end_s - first.start_s == pytest.approx(520 / 1024, abs=0.005)
     assert window.duration_s == pytest.approx(620 / 1024, abs=0.006)
     gaps = [b.start_s - a.end_s for a, b in zip(window.bursts, window.bursts[1:], strict=False)]
-    assert max(gaps) < 0.0028, "a 3 ms check could fall between two copies"
+    assert max(gaps) < 0.0033, "a 3.5 ms check could fall between two copies"
+    # The least back-off, the wait for an acknowledgement, and the radio's own turn-round.
+    assert min(gaps) > (10 + 7) / 32768 + 192e-6
 
 
 def test_contiki_sends_143_strobes_then_the_data():

@@ -3,7 +3,7 @@
 #include "mb_spi.h"
 
 enum { SELECT = BIT2, RESET = BIT6 }; /* on port 4, both active low */
-enum { MDMCTRL0 = 0x11, MDMCTRL1 = 0x12, TXCTRL = 0x15, FSCTRL = 0x18, IOCFG0 = 0x1C };
+enum { MDMCTRL1 = 0x12, TXCTRL = 0x15, FSCTRL = 0x18, IOCFG0 = 0x1C };
 enum { TXFIFO = 0x3E, RXFIFO = 0x3F, READ = 0x40, RAM = 0x80, RAM_READ_ONLY = 0x20 };
 enum { CHANNEL = 26, AES_BUFFER = 0x120, BLOCK_SIZE = 16, CRC_GOOD = 0x80 };
 
@@ -27,6 +27,15 @@ bool mb_cc2420_await(uint8_t bits, uint8_t wanted) {
     return false;
 }
 
+uint16_t mb_cc2420_register(uint8_t address) {
+    begin();
+    mb_spi_exchange(READ | address);
+    uint16_t value = (uint16_t)mb_spi_exchange(0) << 8;
+    value |= mb_spi_exchange(0);
+    end();
+    return value;
+}
+
 void mb_cc2420_set_register(uint8_t address, uint16_t value) {
     begin();
     mb_spi_queue(address);
@@ -46,7 +55,7 @@ void mb_cc2420_start(void) {
     P4OUT |= RESET;
     mb_spi_start();
     mb_cc2420_strobe(MB_CC2420_SXOSCON);
-    mb_cc2420_set_register(MDMCTRL0, 0x02E2);  /* checksums, but no address filter and no acks */
+    mb_cc2420_set_register(MB_CC2420_MDMCTRL0, MB_CC2420_UNFILTERED);
     mb_cc2420_set_register(MDMCTRL1, 20 << 6); /* the correlation threshold that TI prescribes */
     mb_cc2420_set_register(IOCFG0, 127);       /* FIFOP rises only for a whole frame */
     mb_cc2420_set_register(FSCTRL, 0x4000 | (357 + 5 * (CHANNEL - 11)));

@@ -26,7 +26,8 @@ enum {
     MB_CC2420_CRYSTAL_STABLE = BIT6
 };
 
-enum { MB_CC2420_SECCTRL0 = 0x19, MB_CC2420_SECCTRL1 = 0x1A };
+enum { MB_CC2420_MDMCTRL0 = 0x11, MB_CC2420_SECCTRL0 = 0x19, MB_CC2420_SECCTRL1 = 0x1A };
+enum { MB_CC2420_UNFILTERED = 0x02E2 }; /* MDMCTRL0: checksums, but no address filter and no acks */
 enum { MB_CC2420_KEY0 = 0x100, MB_CC2420_TX_NONCE = 0x140 };
 enum { MB_CC2420_FIFOP = BIT0, MB_CC2420_FIFO = BIT3, MB_CC2420_CCA = BIT4 }; /* on port 1 */
 enum { MB_CC2420_SFD = BIT1, MB_CC2420_VREG = BIT5 };                         /* on port 4 */
@@ -43,6 +44,7 @@ bool mb_cc2420_power_up(void);
 uint8_t mb_cc2420_strobe(uint8_t strobe);
 /* Polls the status for at least 10 ms. False if its `bits` did not take the `wanted` values. */
 bool mb_cc2420_await(uint8_t bits, uint8_t wanted);
+uint16_t mb_cc2420_register(uint8_t address);
 void mb_cc2420_set_register(uint8_t address, uint16_t value);
 void mb_cc2420_set_power(uint8_t level);
 

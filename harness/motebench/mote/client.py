@@ -24,6 +24,7 @@ HELLO_RETRY_S = 0.1
 SHORTEST_WAIT_S = 1e-6  # a virtual clock may round less to nothing, and never reach a deadline
 REQUEST_RETRY_S = 1.0
 PREPARE_TRIES = 120  # a public-key task may check a point first
+PIECE_BYTES, PIECE_S = 48, 0.02  # Contiki 2.7 buffers 128 bytes, and reads them every 16 ms
 UART_OFF_S = 0.003  # the frame's trailing flags, and going to sleep
 
 
@@ -80,12 +81,18 @@ class Mote:
         self._next_sequence()
         frame = encode(Message(Kind.RUN, self._sequence, data))
         # A request is lost if the mote had interrupts off. One that is preparing ignores a repeat.
-        for _ in range(PREPARE_TRIES):
-            self._link.write(frame)
+        for tries in range(PREPARE_TRIES):
+            (self._write_slowly if tries else self._link.write)(frame)
             with suppress(MoteSilent):
                 self._await(Kind.READY, REQUEST_RETRY_S)
                 return
         raise MoteSilent(f"the mote was not ready within {PREPARE_TRIES * REQUEST_RETRY_S:g} s")
+
+    def _write_slowly(self, frame: bytes) -> None:
+        for start in range(0, len(frame), PIECE_BYTES):
+            if start:
+                self._clock.sleep(PIECE_S)
+            self._link.write(frame[start : start + PIECE_BYTES])
 
     def _await(self, kind: Kind, timeout_s: float) -> bytes:
         deadline = self._clock.now() + timeout_s

@@ -11,4 +11,8 @@ def runtime(features: frozenset[str]) -> Part:
     return Part(include_folders=folders) + board_support(features)
 
 
-TARGET = telosb_target("TinyOS", 4_194_304, runtime, nesc_application(BOARD / "tinyos" / "app"))
+# Without this, a stock TinyOS accepts a wake-up interval and keeps the radio on regardless.
+DUTY_CYCLING = Part(defines=(("LOW_POWER_LISTENING", "1"),))
+APPLICATION = nesc_application(BOARD / "tinyos" / "app") + DUTY_CYCLING
+
+TARGET = telosb_target("TinyOS", 4_194_304, runtime, APPLICATION)
