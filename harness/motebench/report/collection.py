@@ -9,7 +9,7 @@ from motebench.report import method, writers
 from motebench.report.assemble import run_document
 from motebench.report.document import Block, Document, Heading, Paragraph
 from motebench.report.publishing import write_printed, write_report
-from motebench.report.results import Results
+from motebench.report.results import Results, joint_provenance
 from motebench.report.scorecard import scorecard
 from motebench.report.talk import talk_summary
 from motebench.storage.files import write_atomically
@@ -57,7 +57,7 @@ def collected_document(documents: Mapping[Results, Document]) -> Document:
         name=NAME,
         title="What security costs on sensor motes",
         subtitle="",
-        provenance=" ".join(dict.fromkeys(each.provenance for each in documents.values())),
+        provenance=joint_provenance(list(documents)),
         body=body,
         abstract=list(caveats),
         contents=True,

@@ -33,7 +33,8 @@ def published_comparisons(results: Results) -> Iterator[Comparison]:
         alike: dict[tuple[object, ...], list[Comparison]] = {}
         for point in results.points:
             place = {"target": point.entry.target, "task": point.entry.task, **point.entry.levels}
-            if published := table.figure_for(place):
+            applies = table.metric in point.rows or not point.rows  # or it failed
+            if applies and (published := table.figure_for(place)):
                 place.pop(table.mean_over, None)
                 key = published.value, *place.items()
                 alike.setdefault(key, []).append(_compared(results, point, published))

@@ -41,6 +41,7 @@ class Column:
     heads: tuple[str, ...]  # outermost first; neighbours that share one are spanned by it
     numeric: bool = True
     prose: bool = False  # long text, which takes the spare width and wraps
+    uniform: bool = True  # its figures have one unit, and are aligned on the point
 
 
 @dataclass(frozen=True)

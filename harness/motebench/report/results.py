@@ -198,6 +198,17 @@ class Results:
         return " ".join(filter(None, (text, self.provenance(points), note)))
 
 
+def joint_provenance(runs: Sequence[Results]) -> str:
+    """Where the runs differ, each experiment's own captions say which applies."""
+    if len(sentences := {results.provenance() for results in runs}) == 1:
+        return sentences.pop()
+    manifests = [results.run.manifest for results in runs]
+    sources = " or ".join(sorted({manifest.source_label for manifest in manifests}))
+    runtimes = " or ".join(sorted({point.runtime for results in runs for point in results.points}))
+    quick = ", some by the quick protocol" if any(manifest.quick for manifest in manifests) else ""
+    return f"Figures are {sources}, on the {runtimes} runtime{quick}."
+
+
 def distinguishing(points: Sequence[PointResult], given: Sequence[str]) -> list[str]:
     """The further names, beyond `given`, that it takes to tell `points` apart."""
     names = list(given)

@@ -8,6 +8,7 @@ from motebench.report.results import (
     Results,
     distinguishing,
     estimate_cell,
+    joint_provenance,
     number_cell,
     quoted_cell,
 )
@@ -17,12 +18,12 @@ _COLUMNS = (
     Column(("Point",), numeric=False, prose=True),
     Column(("Figure",), numeric=False),
     Column(("Source",), numeric=False),
-    Column(("Paper",)),
-    Column(("Ours",)),
-    Column(("Ratio",)),
+    Column(("Paper",), uniform=False),
+    Column(("Ours",), uniform=False),
+    Column(("Ratio",), uniform=False),
     Column(("Why",)),
 )
-_BANDS = {"Within 10%": 1.1, "Within a factor of 2": 2.0, "Further": float("inf")}
+_BANDS = {"Within 10%": 1.1, "Within 2×": 2.0, "Further": float("inf")}
 _INTRODUCTION = (
     "Each figure that a paper states is set beside ours, per operation. The ratio is ours over "
     "the paper's. Agreement is expected where the hardware or the protocol sets a figure, and "
@@ -80,17 +81,20 @@ def _overview(cards: Sequence[tuple[Results, list[Comparison]]]) -> Table:
     heads = ("Figures", *_BANDS, "Failed")
     shown = len(heads) + any(row[-1].value for row in rows)
     columns = [Column(("Experiment",), numeric=False), *(Column((head,)) for head in heads)]
-    provenance = " ".join(dict.fromkeys(results.provenance() for results, _ in cards))
-    caption = f"How near ours are to the published figures. Each is counted once. {provenance}"
+    provenance = joint_provenance([results for results, _ in cards])
+    caption = f"How near ours are to the published figures. Each is counted in the first band that holds it. {provenance}"
     return Table(caption, columns[:shown], [row[:shown] for row in rows])
 
 
 def _table(results: Results, compared: Sequence[Comparison]) -> Table:
     names = distinguishing(results.points, ()) or ["task"]
+    order = {point.entry.id: number for number, point in enumerate(results.points)}
+    compared = sorted(compared, key=lambda comparison: order[comparison.point.entry.id])
     reasons = list(dict.fromkeys(comparison.why for comparison in compared if comparison.why))
     rows = [[Cell(_point(c, names)), *_cells(c, reasons)] for c in compared]
     caption = results.caption(f"{results.title}.", [c.point for c in compared])
-    return Table(caption, _COLUMNS, rows, [f"({n}) {why}" for n, why in enumerate(reasons, 1)])
+    notes = [f"({number}) {why}" for number, why in enumerate(reasons, 1)]
+    return Table(caption, _COLUMNS, rows, notes, nested=1)
 
 
 def _point(comparison: Comparison, names: Sequence[str]) -> str:

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from motebench.analysis.uncertainty import Estimate
 from motebench.report.comparison import mean
 from motebench.report.document import DASH, Block, Cell, Column, Heading, Table
-from motebench.report.results import PointResult, Results, Where, estimate_cell, quoted_cell
+from motebench.report.results import (
+    PointResult,
+    Results,
+    Where,
+    estimate_cell,
+    joint_provenance,
+    quoted_cell,
+)
 from motebench.units import PAIRED
 
 _PLAIN = {"security": "none"}
@@ -71,7 +78,7 @@ def talk_summary(everything: Sequence[Results]) -> list[Block]:
             quoted = overhead.talk[index]
             rows[-1].append(_ours(overhead, runs.get(overhead.experiment), level))
             rows[-1].append(Cell("negligible") if quoted is None else quoted_cell(quoted))
-    provenance = " ".join(dict.fromkeys(results.provenance() for results in used))
+    provenance = joint_provenance(used)
     caption = (
         "The talk's summary: the overhead of each mode over a packet without security. A dash "
         f"stands for a point that was not run. {provenance} Intervals are 99%."

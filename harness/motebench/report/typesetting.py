@@ -28,7 +28,7 @@ class PrintedRow:
 
 def printed_rows(table: Table) -> Iterator[PrintedRow]:
     columns = [
-        _aligned(cells) if column.numeric else [PrintedCell(str(cell)) for cell in cells]
+        _aligned(cells, column.uniform) if column.numeric else [PrintedCell(str(c)) for c in cells]
         for column, cells in zip(table.columns, zip(*table.rows, strict=True), strict=False)
     ]
     rows = list(zip(*columns, strict=True))
@@ -52,8 +52,8 @@ def _shared(above: Sequence[PrintedCell], row: Sequence[PrintedCell], most: int)
     return next((n for n in range(most) if above[n] != row[n]), most)
 
 
-def _aligned(cells: Sequence[Cell]) -> list[PrintedCell]:
-    fractions = ["".join(cell.text.partition(".")[1:]) for cell in cells]
+def _aligned(cells: Sequence[Cell], on_the_point: bool) -> list[PrintedCell]:
+    fractions = ["".join(cell.text.partition(".")[1:]) if on_the_point else "" for cell in cells]
     intervals = [cell.plus_minus and f"{_THIN}±{_THIN}{cell.plus_minus}" for cell in cells]
     longest_fraction, longest_interval = max(fractions, key=len), max(intervals, key=len)
     return [
