@@ -149,12 +149,9 @@ def test_print_aligns_numbers_and_leaves_out_repeated_labels():
     columns = [Column(("A",), numeric=False), Column(("B",), numeric=False), Column(("N",))]
     cells = [("a", "x", "1.25"), ("a", "y", "10"), ("b", "y", "3.5")]
     rows = list(printed_rows(Table("", columns, [list(map(Cell, c)) for c in cells], nested=1)))
-    assert [(row.cells[0].text, row.opens_group) for row in rows] == [
-        ("a", False),
-        ("", False),
-        ("b", True),
-    ]
-    assert [len(row.cells[2].padding) for row in rows] == [0, 3, 1]
+    firsts = [(row.cells[0].text, row.cells[0].rows, row.opens_group) for row in rows]
+    assert firsts == [("a", 2, False), ("y", 1, False), ("b", 1, True)]
+    assert [len(row.cells[-1].padding) for row in rows] == [0, 3, 1]
 
 
 @pytest.mark.parametrize(

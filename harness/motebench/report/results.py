@@ -213,7 +213,8 @@ def distinguishing(points: Sequence[PointResult], given: Sequence[str]) -> list[
     """The further names, beyond `given`, that it takes to tell `points` apart."""
     names = list(given)
     factors = dict.fromkeys(name for point in points for name in point.entry.levels)
-    for name in ("task", *factors, "target"):
+    shared = [name for name in factors if all(name in point.entry.levels for point in points)]
+    for name in ("task", *shared, "target", *factors):
         if len(grouped(points, [*names, name])) > len(grouped(points, names)):
             names.append(name)
     return names[len(given) :]
@@ -243,6 +244,8 @@ def number_cell(value: float | None, half_width: float = 0.0, signed: bool = Fal
         text, plus_minus = rounded(round(value / step) * step, math.ceil(half_width / step) * step)
     elif signed and not half_width:
         text, plus_minus = f"{value:z,.1f}", ""
+    elif not half_width and not float(value).is_integer():
+        text, plus_minus = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}", ""
     else:
         text, plus_minus = rounded(value, half_width)
     text = f"+{text}" if signed and value > 0 else text.replace("-", "−")

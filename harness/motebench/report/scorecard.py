@@ -82,7 +82,7 @@ def _overview(cards: Sequence[tuple[Results, list[Comparison]]]) -> Table:
     shown = len(heads) + any(row[-1].value for row in rows)
     columns = [Column(("Experiment",), numeric=False), *(Column((head,)) for head in heads)]
     provenance = joint_provenance([results for results, _ in cards])
-    caption = f"How near ours are to the published figures. Each is counted in the first band that holds it. {provenance}"
+    caption = f"Published figures, by the narrowest band around each that holds ours. {provenance}"
     return Table(caption, columns[:shown], [row[:shown] for row in rows])
 
 

@@ -1,8 +1,8 @@
 """A table as print sets it: numbers aligned on the point, and repeated labels left out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
 
 from motebench.report.document import Cell, Table
 
@@ -12,12 +12,13 @@ _THIN = "\N{NARROW NO-BREAK SPACE}"
 
 @dataclass(frozen=True)
 class PrintedCell:
-    """Each padding is text to hide after its part, which has the width that the part lacks."""
+    """Each padding is text to hide after the cell, with the width that its part lacks."""
 
     text: str
     padding: str = ""
     plus_minus: str = ""
     interval_padding: str = ""
+    rows: int = 1  # that it spans; the cells that it covers are left out
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,10 @@ def printed_rows(table: Table) -> Iterator[PrintedRow]:
     rows = list(zip(*columns, strict=True))
     repeats = [0, *(_shared(a, b, table.nested) for a, b in pairwise(rows))]
     for number, row in enumerate(rows):
-        cells = [PrintedCell("")] * repeats[number] + list(row[repeats[number] :])
+        cells = list(row[repeats[number] :])
+        for index, column in enumerate(range(repeats[number], table.nested)):
+            below = takewhile(column.__lt__, repeats[number + 1 :])
+            cells[index] = replace(cells[index], rows=1 + len(list(below)))
         yield PrintedRow(cells, number > 0 and not repeats[number] and any(repeats))
 
 

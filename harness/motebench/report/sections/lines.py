@@ -44,6 +44,7 @@ class Section(BaseSection):
                     legend[line[0].labels(names)] = self._draw(
                         axes, results, line, size, styles[key]
                     )
+                axes.locator_params(axis="x", integer=True)
                 axes.set_xlabel(self.x_title or title_of(self.x))
                 axes.set_title(panel[0].labels(self.panels) if len(panels) > 1 else "")
                 if self.log:
