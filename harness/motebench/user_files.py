@@ -29,16 +29,16 @@ def read_limited(path: Path, limit: int) -> bytes:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        text = read_limited(path, MAX_TOML_BYTES).decode("utf-8-sig")
+        text = re.sub(r"\r\n?", "\n", read_limited(path, MAX_TOML_BYTES).decode("utf-8-sig"))
         if _DEEP_KEY.search(text):
             raise _too_deep(path)
-        table = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        table = tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise MotebenchError(f"{path}: not UTF-8 text; save it as UTF-8 ({error})") from None
     except RecursionError:
         raise _too_deep(path) from None
     except ValueError as error:
-        raise MotebenchError(f"{path}: not valid TOML: {error}") from None
+        raise MotebenchError(f"{path}: not valid TOML: {_with_line(error, text)}") from None
     _check_depth(table, path)
     return table
 
@@ -48,10 +48,21 @@ def read_json(path: Path, limit: int) -> Any:
         content = json.loads(read_limited(path, limit), object_pairs_hook=_without_repeats)
     except RecursionError:
         raise _too_deep(path) from None
+    except json.JSONDecodeError as error:
+        raise MotebenchError(f"{path}: not valid JSON: {_with_line(error, error.doc)}") from None
     except ValueError as error:
         raise MotebenchError(f"{path}: not valid JSON: {error}") from None
     _check_depth(content, path)
     return content
+
+
+def _with_line(error: ValueError, text: str) -> str:
+    """Quoted, so that a no-break space or another invisible character shows."""
+    place = re.search(r"line (\d+),? column (\d+)[^']*$", str(error))
+    if not (place and text):
+        return str(error)
+    line, start = text.split("\n")[int(place[1]) - 1], max(0, int(place[2]) - 60)
+    return f"{error}: {line[start : start + 100]!r}"
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

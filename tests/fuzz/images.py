@@ -61,6 +61,10 @@ def _exercise(network, nodes, given):
 def run_sanitized(count: int, folder: Path) -> bool:
     sources = sorted(map(str, EMULATOR.rglob("*.c")))
     options = ["-std=c11", "-shared", "-fPIC", "-shared-libsan", f"-I{EMULATOR}"]
+    options += [
+        "-Dalways_inline=unused",
+        "-fno-inline",
+    ]  # or it takes minutes to build
     library = native.compile_sanitized([*options, *sources], [EMULATOR])
     name = f"-print-file-name=libclang_rt.asan-{os.uname().machine}.so"
     runtime = subprocess.check_output([native.COMPILER, name], text=True).strip()

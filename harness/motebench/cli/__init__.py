@@ -40,11 +40,17 @@ def _without_tracebacks(command: Callable[..., None]) -> Callable[..., None]:
             raise  # Typer ends quietly when the reader of our output has gone
         except (MotebenchError, InstrumentError, OSError, KeyboardInterrupt) as error:
             stopped = isinstance(error, KeyboardInterrupt)
-            lines = ["stopped" if stopped else str(error), *getattr(error, "__notes__", ())]
+            lines = ["stopped" if stopped else _message(error), *getattr(error, "__notes__", ())]
             print("motebench:", "\n".join(lines), file=sys.stderr)
             raise typer.Exit(INTERRUPTED if stopped else 1) from None
 
     return guarded
+
+
+def _message(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename2 or error.filename}: {error.strerror}"
+    return str(error)
 
 
 def main() -> None:

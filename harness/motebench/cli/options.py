@@ -18,7 +18,7 @@ Results = Annotated[Path, Option(help="Where run folders go.")]
 Reports = Annotated[Path, Option(help="Where reports go.")]
 WorkerCount = Annotated[
     int | None,
-    Option("--workers", min=1, help="Processes for a virtual bench [default: all cores]."),
+    Option("--workers", min=1, max=256, help="Processes for a virtual bench [default: all cores]."),
 ]
 Cluster = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run virtual points on this Dask scheduler.")

@@ -17,6 +17,8 @@ def locate(name: str, kind: str = "experiment", folder: Path = EXPERIMENTS) -> P
         return found
     if path.is_file():
         return path
-    if path.suffix.lower() == ".toml" or len(path.parts) > 1:
+    if name and path.is_dir():
+        raise MotebenchError(f"{name} is a folder, where a TOML file is needed")
+    if path.suffix.lower() == ".toml" or "/" in name:
         raise MotebenchError(f"{name}: no such {kind} file")
     raise MotebenchError(unknown(kind, name, bundled))

@@ -70,6 +70,9 @@ def _check(options: Options) -> None:
     for name, value in positive.items():
         if value is not None and not 1e-15 <= value <= 1e15:
             raise MotebenchError(f"{name} must be positive and of a physical size, not {value:g}")
+    for name, value in (("--idle", options.idle_a), ("--burden", options.burden_ohm)):
+        if abs(value or 0) > 1e15:
+            raise MotebenchError(f"{name} must be of a physical size, not {value:g}")
     if options.hysteresis_a < 0 or (options.burden_ohm or 0) < 0:
         raise MotebenchError("--hysteresis and --burden cannot be negative")
     if options.marker and options.threshold_a is not None:

@@ -8,12 +8,13 @@ from motebench.report.document import Document, Table
 from motebench.report.results import Results
 from motebench.storage.files import write_atomically
 from motebench.storage.run import Run
+from motebench.storage.summary import summary_csv
 
 
 def write_report(run: Run, folder: Path, document: Document | None = None) -> Path:
     """NAME.pdf, .html, .tex and .csv, and each table alone under NAME/. Returns the PDF."""
     document = document or run_document(Results(run))
-    write_atomically(folder / f"{document.name}.csv", (run.folder / "summary.csv").read_bytes())
+    write_atomically(folder / f"{document.name}.csv", summary_csv(run.rows))
     write_atomically(folder / f"{document.name}.html", writers.as_html(document))
     return write_printed(document, folder)
 

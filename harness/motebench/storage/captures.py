@@ -13,7 +13,8 @@ from pydantic import TypeAdapter
 from motebench.analysis.capture import Capture, Conditions, Reading
 from motebench.analysis.measurement import zero_offset
 from motebench.errors import MotebenchError
-from motebench.storage.files import write_atomically
+from motebench.storage.files import MAX_FILE_BYTES, write_atomically
+from motebench.user_files import read_limited
 from motebench_instruments.interfaces import Record, Settings
 
 _TIMING = ("step_s", "aperture_s", "start_s", "marker_delay_s")
@@ -57,7 +58,7 @@ def stored_files(folder: Path, suffix: str = ".h5") -> dict[int, Path]:
 
 
 def read_checked(path: Path) -> bytes:
-    data = path.read_bytes()
+    data = read_limited(path, MAX_FILE_BYTES)
     if path.stem.split("-")[-1] != _checksum(data):
         raise DamagedCapture(f"{path} is damaged: it does not match its checksum")
     return data

@@ -1,13 +1,14 @@
 """`manifest.json`: what was run, with what, and how it ended."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 FORMAT_VERSION = 1
 SIMULATOR = "simulator"  # Avrora's role in `Manifest.instruments`
 
 Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=120)]
+Seconds = Annotated[float, Field(ge=0, le=1e12)]
 Source = Literal["emulated", "measured"]
 Runtime = Literal["builtin", "stock"]
 
@@ -53,11 +54,12 @@ class Manifest(BaseModel):
     origin_sha256: str
     testbed: dict[str, Any]
     source: Source
-    seed: int
+    seed: int = Field(ge=0)
     quick: bool
     started: str
     finished: str | None = None
-    points: list[PointEntry]
+    errors_sha256: str | None = None  # of errors.json
+    points: list[PointEntry] = Field(min_length=1)
     omitted: list[OmittedEntry] = []
     images: dict[str, ImageEntry]  # by SHA-256
     bare_images: dict[str, str] = {}  # by target: the image that ROM and RAM are counted from
@@ -66,9 +68,17 @@ class Manifest(BaseModel):
     settings: dict[str, dict[str, Any]] = {}  # the meter's, as read back, by point
     failures: dict[str, str] = {}  # the reason, by point
     retries: int = 0
-    bench_s: float = 0.0
-    wall_s: float = 0.0
+    bench_s: Seconds = 0.0
+    wall_s: Seconds = 0.0
     batch: str = ""  # the batch entry that this run belongs to
+
+    @model_validator(mode="after")
+    def _images_are_listed(self) -> Self:
+        for point in self.points:
+            bare = self.bare_images.get(point.target)
+            if point.image not in self.images or bare not in self.images:
+                raise ValueError(f"images: one that {point.id} needs is missing")
+        return self
 
     @property
     def on_avrora(self) -> bool:

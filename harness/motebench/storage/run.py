@@ -1,7 +1,6 @@
 """A run folder, `results/EXP/RUN_ID/`."""
 
 import itertools
-import json
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -11,10 +10,12 @@ from pathlib import Path
 
 from motebench.analysis.capture import Capture
 from motebench.errors import MotebenchError
+from motebench.settings_file import validate
 from motebench.storage.captures import read_capture, stored_files
-from motebench.storage.files import PARTIAL_SUFFIX, write_atomically
+from motebench.storage.files import MAX_FILE_BYTES, PARTIAL_SUFFIX, write_atomically
 from motebench.storage.manifest import FORMAT_VERSION, Manifest
 from motebench.storage.summary import Row, read_summary, write_summary
+from motebench.user_files import read_json
 
 
 def timestamp() -> str:
@@ -47,16 +48,16 @@ class Run:
             if runs := runs_in(folder):
                 return runs[-1]
             raise MotebenchError(f"{folder} is not a run folder: it has no manifest.json")
+        data = read_json(path, MAX_FILE_BYTES)
         try:
-            data = json.loads(path.read_bytes())
             if data["format_version"] > FORMAT_VERSION:
                 raise MotebenchError(
                     f"{folder} has format version {data['format_version']}, and this motebench "
                     f"reads up to {FORMAT_VERSION}: upgrade it"
                 )
-            return cls(folder, Manifest.model_validate(data))
-        except (ValueError, KeyError, TypeError) as error:
-            raise MotebenchError(f"{path} is damaged: {error}") from None
+            return cls(folder, validate(Manifest, data, f"{path} is damaged"))
+        except (KeyError, TypeError):
+            raise MotebenchError(f"{path} is damaged: it states no format_version") from None
 
     @property
     def finished(self) -> bool:
@@ -67,9 +68,28 @@ class Run:
         if not self.finished:
             raise MotebenchError(f"{self.folder} is unfinished: motebench resume {self.folder}")
         try:
-            return read_summary(self.folder)
-        except (ValueError, KeyError, TypeError) as error:
-            raise MotebenchError(f"{self.folder / 'errors.json'} is damaged: {error}") from None
+            rows = read_summary(self.folder, self.manifest.errors_sha256)
+        except (ValueError, KeyError, TypeError, RecursionError, MotebenchError) as error:
+            raise MotebenchError(
+                f"{self.folder / 'errors.json'} is damaged: {error}. "
+                f"Make it again with: motebench report --reanalyse {self.folder}"
+            ) from None
+        self._check_agreement(rows)
+        return rows
+
+    def _check_agreement(self, rows: Sequence[Row]) -> None:
+        """Captions come from the manifest and figures from the rows, so both must say the same."""
+        manifest = self.manifest
+        stated = {
+            p.id: (p.target, p.task, p.levels, manifest.source, manifest.images[p.image].runtime)
+            for p in manifest.points
+        }
+        for row in rows:
+            if stated.get(row.point) != (row.target, row.task, row.levels, row.source, row.runtime):
+                raise MotebenchError(
+                    f"{self.folder / 'manifest.json'} is damaged: it disagrees with the "
+                    f"results about {row.point}"
+                )
 
     def raise_for_failures(self) -> None:
         if failures := self.manifest.failures:
@@ -89,7 +109,7 @@ class Run:
 
     def finish(self, rows: Sequence[Row]) -> None:
         """The manifest goes last, so a run that says it is finished has its summary."""
-        write_summary(self.folder, rows)
+        self.manifest.errors_sha256 = write_summary(self.folder, rows)
         self.rows = list(rows)
         self.manifest.finished = self.manifest.finished or timestamp()
         self.save_manifest()

@@ -1,6 +1,7 @@
 """`summary.csv`, and `errors.json` beside it, which keeps each row's errors by source."""
 
 import csv
+import hashlib
 import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from motebench.analysis.uncertainty import Estimate, Source
-from motebench.storage.files import write_atomically
+from motebench.storage.files import MAX_FILE_BYTES, write_atomically
+from motebench.user_files import read_limited
 
 Cell = str | int | float | None
 _FIGURE_COLUMNS = (
@@ -77,22 +79,31 @@ def _inert(cell: Cell) -> Cell:
     return f"'{cell}" if risky else cell
 
 
-def write_summary(folder: Path, rows: Sequence[Row]) -> None:
+def write_summary(folder: Path, rows: Sequence[Row]) -> str:
+    """Returns the checksum that `read_summary` wants."""
     details = [
         vars(row)
         | {"estimate": [row.estimate.value, [[*s, v] for s, v in row.estimate.terms.items()]]}
         for row in rows
     ]
     lines = ",\n".join(json.dumps(detail, separators=(",", ":")) for detail in details)
-    write_atomically(folder / "errors.json", f"[\n{lines}\n]\n".encode())
+    content = f"[\n{lines}\n]\n".encode()
+    write_atomically(folder / "errors.json", content)
+    write_atomically(folder / "summary.csv", summary_csv(rows))
+    return hashlib.sha256(content).hexdigest()
+
+
+def summary_csv(rows: Sequence[Row]) -> bytes:
     header = ["target", "task", *factor_names(rows), *_FIGURE_COLUMNS]
-    table = csv_bytes([header, *(record.values() for record in as_records(rows))])
-    write_atomically(folder / "summary.csv", table)
+    return csv_bytes([header, *(record.values() for record in as_records(rows))])
 
 
-def read_summary(folder: Path) -> list[Row]:
+def read_summary(folder: Path, checksum: str | None) -> list[Row]:
+    content = read_limited(folder / "errors.json", MAX_FILE_BYTES)
+    if checksum not in (None, hashlib.sha256(content).hexdigest()):
+        raise ValueError("it does not match its checksum")
     rows = []
-    for detail in json.loads((folder / "errors.json").read_bytes()):
+    for detail in json.loads(content):
         value, terms = detail["estimate"]
         estimate = Estimate(value, {Source(*term[:3]): term[3] for term in terms})
         rows.append(Row(**detail | {"estimate": estimate}))

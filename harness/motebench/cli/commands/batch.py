@@ -21,7 +21,10 @@ def command(
     from motebench.batch.running import Batch
     from motebench.cli.terminal import conclude_batch, progress_display
     from motebench.runner.workers import Placement
+    from motebench.storage.files import check_writable
 
+    check_writable(results)
+    check_writable(reports)
     path = locate_plan(plan)
     entries = load_plan(path, testbed, quick)
     with progress_display() as progress:

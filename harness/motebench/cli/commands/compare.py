@@ -14,6 +14,7 @@ def command(
         float | None,
         Option(
             min=0,
+            max=1e6,
             metavar="PERCENT",
             help="Fail if a figure is missing, or higher by more than this beyond its interval.",
         ),

@@ -16,8 +16,10 @@ def command(
     from motebench.cli.terminal import conclude, progress_display
     from motebench.runner.running import resume_run
     from motebench.runner.workers import Placement
+    from motebench.storage.files import check_writable
     from motebench.storage.run import Run
 
+    check_writable(reports)
     run = Run.open(folder)
     with progress_display() as progress:
         resume_run(run, progress, Placement(workers, cluster))

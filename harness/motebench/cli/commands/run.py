@@ -24,8 +24,11 @@ def command(
     from motebench.report.sections import sections_of
     from motebench.runner.running import run_experiment
     from motebench.runner.workers import Placement
+    from motebench.storage.files import check_writable
     from motebench.testbed.spec import load_testbed
 
+    check_writable(results)
+    check_writable(reports)
     loaded = load_experiment(experiment, parse_overrides(settings or ()), quick)
     sections_of(loaded.experiment, loaded.origin)
     bench = load_testbed(testbed, meter)
