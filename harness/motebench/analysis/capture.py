@@ -37,6 +37,7 @@ class Conditions:
     bench_s: float
     truth: Truth | None
     exact_edges: bool = False  # the window is a whole number of samples, as cut from a log
+    shortest_window_s: float = 0.0  # of the empty task run once; only in that task's captures
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,11 @@ class Figure:
     n: int = 1
     truth: float | None = None
 
-    def less(self, other: "Figure") -> "Figure":
-        known = self.truth is not None and other.truth is not None
-        truth = (self.truth or 0.0) - (other.truth or 0.0) if known else None
-        return Figure(self.estimate - other.estimate, self.n, truth)
+    def less(self, other: "Figure", times: Estimate) -> "Figure":
+        estimate = self.estimate - other.estimate * times
+        if self.truth is None or other.truth is None:
+            return Figure(estimate, self.n)
+        return Figure(estimate, self.n, self.truth - other.truth * times.value)
 
 
 def metered_figures(
@@ -43,10 +44,21 @@ def metered_figures(
     return figures
 
 
-def less_overhead(task: dict[str, Figure], empty: dict[str, Figure]) -> dict[str, Figure]:
-    """Takes the empty task's loop from a computation, which idles as the empty task does."""
-    figures = {metric: task[metric].less(empty[metric]) for metric in _PER_OPERATION}
-    return task | figures | {"idle_current": empty["idle_current"]}
+class Overhead:
+    """What the loop and the marker cost, from the empty task's captures."""
+
+    def __init__(self, measurements: Sequence[Measurement], point: str, first_stage: int) -> None:
+        self._figures = metered_figures(measurements, point, first_stage, "baseline")
+        self._repeat = measurements[0].conditions.repeat
+        shortest = [Estimate(m.conditions.shortest_window_s) for m in measurements]
+        once = average(shortest, f"{point} shortest window", first_stage, "baseline")
+        self._marker_laps = once / self._figures["duration"].estimate.value - 1.0
+
+    def taken_from(self, task: dict[str, Figure], repeat: int) -> dict[str, Figure]:
+        """Each operation bears one lap of the loop, and its share of the marker's fixed cost."""
+        laps = self._marker_laps * (1 / repeat - 1 / self._repeat) + 1.0
+        figures = {name: task[name].less(self._figures[name], laps) for name in _PER_OPERATION}
+        return task | figures | {"idle_current": self._figures["idle_current"]}
 
 
 def _operations(conditions: Conditions, metric: str) -> int:

@@ -67,6 +67,9 @@ class AvroraSession:
             "idle": idle_reading(log, idle_from, trigger),
             "task": task_reading(log, done.start, done.end),
         }
+        once = (
+            self._perform(EMPTY_CALL, 1, FIRST_TRY_S / 2) if job.trial.call == EMPTY_CALL else None
+        )
         conditions = Conditions(
             repeat=plan.repeat,
             steady=job.computes,
@@ -79,6 +82,7 @@ class AvroraSession:
             bench_s=self._elapsed_s,
             truth=None,
             exact_edges=True,
+            shortest_window_s=(once.end - once.start) / CLOCK_HZ if once else 0.0,
         )
         peer_output = done.peer_reply.fields if done.peer_reply else ()
         return Observation(Capture(readings, conditions), done.reply.fields, peer_output)

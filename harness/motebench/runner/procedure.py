@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from random import Random
+from statistics import fmean
 
 from motebench.analysis.capture import Capture, Conditions, Reading
 from motebench.mote import Mote, Reply
@@ -16,6 +17,7 @@ SLEEP_S = 2.0  # TinyOS on the TelosB wakes every 2 s
 SETTLE_S = 0.02
 PULSE_SPACING_S = 0.3  # Contiki ignores the trigger for 250 ms after an edge
 REPLY_S = 5.0
+SHORTEST_WINDOWS = 20
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Session:
         bench.trigger.pulse()
         reply = self._mote.collect(REPLY_S + job.slack_s)
         peer_output = self._peer.collect(REPLY_S + job.slack_s).fields if self._peer else ()
+        shortest_s = self._shortest_window() if job.trial.call == EMPTY_CALL else 0.0
         bench_s = self.elapsed_s
         if cycles is not None and job.computes:
             self.rehearse(EMPTY_CALL, plan.repeat)
@@ -88,6 +91,7 @@ class Session:
             cycles=cycles,
             bench_s=bench_s,
             truth=truth,
+            shortest_window_s=shortest_s,
         )
         capture = Capture(readings, conditions)
         bench.check(capture, job.board)
@@ -115,6 +119,14 @@ class Session:
         self.bench.clock.sleep(PULSE_SPACING_S)
         self.bench.trigger.pulse()
         self._mote.collect(REPLY_S)
+
+    def _shortest_window(self) -> float:
+        """It is about one tick of the mote's clock, so it takes many at random phases."""
+        durations = []
+        for _ in range(SHORTEST_WINDOWS):
+            self.bench.clock.sleep(self._random.uniform(0, 1e-3))
+            durations.append(self.rehearse(EMPTY_CALL, 1).duration_s)
+        return fmean(durations)
 
     def _widen(self) -> None:
         """A fine range's burden would starve a mote that wakes."""

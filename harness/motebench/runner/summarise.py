@@ -1,6 +1,6 @@
 """From a run's measurements to the rows of its summary."""
 
-from motebench.analysis.figures import Figure, less_overhead, metered_figures
+from motebench.analysis.figures import Figure, Overhead, metered_figures
 from motebench.analysis.uncertainty import Estimate, within
 from motebench.experiment.model import Experiment
 from motebench.firmware import TARGETS
@@ -17,7 +17,7 @@ def summarise(manifest: Manifest, experiment: Experiment, ledgers: Ledgers) -> l
     complete = [p for p in manifest.points if p.id not in manifest.failures]
     metered = {point: ledger for point, ledger in ledgers.items() if isinstance(ledger, Ledger)}
     empties = {
-        point.target: _metered(point, metered[point.id], "baseline")
+        point.target: _overhead(point, metered[point.id])
         for point in complete
         if point.task == EMPTY_TASK
     }
@@ -29,23 +29,23 @@ def summarise(manifest: Manifest, experiment: Experiment, ledgers: Ledgers) -> l
         elif point.computes and point.target not in empties:
             manifest.failures[point.id] = "the empty task, which gives its overhead, failed"
         elif point.task != EMPTY_TASK:
-            figures = _figures(point, metered[point.id], empties.get(point.target, {}))
+            figures = _figures(point, metered[point.id], empties.get(point.target))
             figures |= _memory(point, manifest)
             order = [metric for metric in METRIC_UNITS if metric in figures]
             rows += [_row(point, m, figures[m], manifest, experiment) for m in order]
     return rows
 
 
-def _metered(point: PointEntry, ledger: Ledger, kind: str = "scatter") -> dict[str, Figure]:
-    return metered_figures(ledger.in_order, point.id, ledger.protocol.captures, kind)
+def _overhead(point: PointEntry, ledger: Ledger) -> Overhead:
+    return Overhead(ledger.in_order, point.id, ledger.protocol.captures)
 
 
-def _figures(point: PointEntry, ledger: Ledger, empty: dict[str, Figure]) -> dict[str, Figure]:
+def _figures(point: PointEntry, ledger: Ledger, overhead: Overhead | None) -> dict[str, Figure]:
     assert ledger.plan
     measurements = ledger.in_order
-    figures = _metered(point, ledger)
-    if point.computes:
-        figures = less_overhead(figures, empty)
+    figures = metered_figures(measurements, point.id, ledger.protocol.captures)
+    if point.computes and overhead:
+        figures = overhead.taken_from(figures, ledger.plan.repeat)
         figures.setdefault("cycles", _timed_cycles(point.target, figures["duration"]))
     deepest = max(m.conditions.stack_bytes for m in measurements)
     stack = max(0, deepest - ledger.plan.overhead_stack)
