@@ -21,6 +21,11 @@ METRIC_UNITS = {
     **dict.fromkeys(("image_rom", "image_ram", "stack_depth", "key_ram"), "B"),
     **dict.fromkeys(("keys", "frames", "exposure", "worst_exposure"), "1"),
     **dict.fromkeys(("reading_energy", "reading_energy_added"), "J"),
+    **dict.fromkeys(("delivery_added", "link_quality", "route_hops"), "1"),
+    **dict.fromkeys(("output_power", "power_use"), "W"),
+    **dict.fromkeys(("radiated_energy", "supply_energy"), "J"),
+    **dict.fromkeys(("output_power_change", "power_use_change"), "1"),
+    **dict.fromkeys(("radiated_energy_change", "supply_energy_change"), "1"),
 }
 # What reports work out from those; `summary.csv` does not hold them.
 REPORT_UNITS = METRIC_UNITS | {
@@ -33,7 +38,7 @@ PAIRED = frozenset(metric for metric in METRIC_UNITS if metric.endswith(("_chang
 # Of every other metric, less is better.
 BENEFITS = frozenset(
     ("throughput", "throughput_change", "sent_rate", "acked_rate", "acked_rate_added", "delivery")
-)
+) | {"delivery_added", "link_quality"}
 _PREFIXES = {"": 1.0, "k": 1e3, "m": 1e-3, "µ": 1e-6, "u": 1e-6, "n": 1e-9}
 _UNITS = {
     **{p + si: (si, size) for si in "JCsAW" for p, size in _PREFIXES.items()},
