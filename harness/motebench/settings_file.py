@@ -62,8 +62,6 @@ def _listed(value: Any) -> Any:
 
 def beside_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
-    if "\0" in str(path):
-        raise ValueError("a path cannot hold a null character")
     try:
         return (folder / path.expanduser()).absolute()
     except RuntimeError:

@@ -40,6 +40,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     except ValueError as error:
         raise MotebenchError(f"{path}: not valid TOML: {_with_line(error, text)}") from None
     _check_depth(table, path)
+    _check_values(table, f"{path}: ")
     return table
 
 
@@ -79,6 +80,19 @@ def _check_depth(content: Any, path: Path) -> None:
         level = [item for items in members for item in items if isinstance(item, dict | list)]
     if level:
         raise _too_deep(path)
+
+
+def _check_values(value: Any, place: str) -> None:
+    if isinstance(value, dict):
+        for key, member in value.items():
+            _check_values(member, f"{place}{key[:60]}.")
+    elif isinstance(value, list):
+        for member in value:
+            _check_values(member, place)
+    elif isinstance(value, int) and value.bit_length() > 64:
+        raise MotebenchError(f"{place[:-1]}: a whole number has 64 bits at most")
+    elif isinstance(value, str) and "\0" in value:
+        raise MotebenchError(f"{place[:-1]}: text cannot hold a null character")
 
 
 def _too_deep(path: Path) -> MotebenchError:

@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from fuzz import native
 from motebench.tasks.tinysec import schemes
@@ -37,8 +38,11 @@ def run_libfuzzer(name: str, command: Sequence[str], seeds: Iterable[bytes], cpu
         resource.setrlimit(resource.RLIMIT_CPU, (cpu_s, cpu_s + 10))
 
     options = [f"-timeout={HANG_S}", f"-artifact_prefix={folder}/", str(corpus)]
-    with (folder / "log").open("wb") as log:
-        run = subprocess.run([*command, *options], stdout=log, stderr=log, preexec_fn=limit)
+    with (folder / "log").open("wb") as log, TemporaryDirectory() as scratch:
+        environment = os.environ | {"TMPDIR": scratch}  # a killed target cannot tidy up
+        run = subprocess.run(
+            [*command, *options], stdout=log, stderr=log, env=environment, preexec_fn=limit
+        )
     text = (folder / "log").read_text(errors="replace")
     progress = re.findall(r"^#(\d+)\s.*cov: (\d+)", text, re.MULTILINE)
     if run.returncode != -signal.SIGXCPU or not progress:

@@ -5,11 +5,14 @@ import shutil
 
 import pytest
 
+from motebench.boards import load_board
 from motebench.errors import MotebenchError
 from motebench.experiment.loading import load_experiment
 from motebench.storage.run import Run
 from motebench.tasks.vectors import read_vectors
 from support.runs import SMALL, cli, run, write
+
+PUBLISHED = '[[published]]\nmetric = "energy"\nunit = "mJ"\n'
 
 
 def refusal(*arguments):
@@ -26,11 +29,18 @@ def refusal(*arguments):
         ("captures = 3", "captures\xa0= 3", r"line 4.*'captures\\xa0= 3'"),
         ("[protocol]", '[[algorithms]]\nname="a"\nsource="~no one/a.c"\n[protocol]', "no home"),
         ("[protocol]", '[[algorithms]]\nname="a"\nsource="a\\u0000"\n[protocol]', "null char"),
+        ("captures = 3", f"time_cap_s = {10**400}", "protocol.time_cap_s: .* 64 bits"),
+        ("[protocol]", f"{PUBLISHED}figures = [[true]]\n[protocol]", "figures.*not True"),
     ],
 )
 def test_a_mistyped_experiment(tmp_path, old, new, cause):
     with pytest.raises(MotebenchError, match=cause):
         load_experiment(str(write(tmp_path, SMALL.replace(old, new))))
+
+
+def test_a_board_that_would_gain_energy_by_sending(tmp_path):
+    with pytest.raises(MotebenchError, match="must be currents"):
+        load_board("telosb", write(tmp_path, "radio.transmit = [[31, 0, -17.4]]"))
 
 
 def test_a_known_answer_with_two_tags(tmp_path):

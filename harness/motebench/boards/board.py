@@ -140,6 +140,8 @@ def _check_list(name: str, value: object, original: list[Any]) -> None:
     keys = [row[0] for row in value]
     if keys != sorted(set(keys)):
         raise MotebenchError(f"the first column of {name} must ascend")
+    if name.endswith("transmit") and not all(0 <= row[-1] <= RANGES["_ma"][1] for row in value):
+        raise MotebenchError(f"the last column of {name} must be currents, from 0 to 10000 mA")
 
 
 def _is_number(value: object) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StrictFloat, StrictInt, model_validator
 
 from motebench.errors import unknown
 from motebench.experiment.levels import Level, parse_level
@@ -30,7 +30,7 @@ class PublishedTable(Table):
     where: dict[Name, Level] = Field(default={})
     relative_to: dict[Name, Level] = Field(default={})  # the values are then increases over it
     by: OneOrMore[Name] = ()
-    figures: OneOrMore[OneOrMore[int | float | str]]
+    figures: OneOrMore[OneOrMore[StrictInt | StrictFloat | str]]
     mean_over: Name = ""  # a factor: the scorecard sets a value beside our mean over its levels
     cite: str = ""
     why: str = ""  # the reason for any difference from ours
