@@ -9,6 +9,8 @@ import subprocess
 import pytest
 
 from motebench.experiment.loading import folder_name
+from motebench.report import writers
+from motebench.report.document import Cell, Column, Document, Table
 from support import runs
 from support.reports import compile_latex, csv_rows, pdf_text, restyled
 
@@ -153,6 +155,14 @@ def test_latex_compiles_alone_and_by_input(root, tmp_path):
         text = pdf_text(source.with_suffix(".pdf")).replace(" ", "")
         assert "#panic()" in text
         assert r"\input{no}" in text
+
+
+def test_latex_compiles_with_very_many_long_tables(tmp_path):
+    columns = [Column(("Point",), numeric=False, prose=True), Column(("Value",))]
+    rows = [[Cell("a label that takes two lines " * 3), Cell(str(n))] for n in range(50)]
+    document = Document("long", "Long", "", "", [Table("Long.", columns, rows)] * 40)
+    (source := tmp_path / "long.tex").write_bytes(writers.as_latex(document))
+    assert not re.search("Overfull|too large", compile_latex(source))
 
 
 def test_the_index_sorts_and_shows_traces_in_a_browser(root, tmp_path):

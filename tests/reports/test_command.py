@@ -19,6 +19,7 @@ def test_a_pivot_holds_the_summarys_figures(matrix, tmp_path):
     assert not (tmp_path / "matrix.pdf").exists()
     rows = csv_rows(tmp_path / "matrix-pivot" / "table-1.csv")
     assert [row["Mode"] for row in rows] == ["ccm", "gcm"]
+    assert "target: TelosB, TinyOS; operation: encrypt; header: 0; tag: 4" in rows[0]["Caption"]
     for row in rows:
         for payload in 16, 32:
             point = {"task": f"{row['Mode']}-aes128.encrypt", "payload": payload}
@@ -92,6 +93,7 @@ def test_an_experiment_without_report_tables_gets_a_table_and_two_figures(tmp_pa
     assert done.exit_code == 0
     text = pdf_text(tmp_path / "xtea.pdf")
     assert "Figure 2." in text
+    assert "payload (B): 24" in text
     assert "emulated, on the builtin runtime, quick protocol" in text
     tasks = [row["Task"] for row in csv_rows(tmp_path / "xtea" / "table-1.csv")]
     assert tasks[0] == "XTEA, encryption"

@@ -49,7 +49,7 @@ def prose_share(table: Table) -> float:
         for n, column in enumerate(table.columns)
         if not column.prose
     ]
-    return max(0.25, (0.96 - sum(fixed) / _LINE_CHARACTERS) / (len(table.columns) - len(fixed)))
+    return max(0.35, (0.96 - sum(fixed) / _LINE_CHARACTERS) / (len(table.columns) - len(fixed)))
 
 
 def _shared(above: Sequence[PrintedCell], row: Sequence[PrintedCell], most: int) -> int:

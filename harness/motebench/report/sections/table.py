@@ -15,6 +15,7 @@ from motebench.report.results import (
     distinguishing,
     estimate_cell,
     grouped,
+    in_a_sentence,
     nested,
     number_cell,
     published_cell,
@@ -65,7 +66,7 @@ class Section(BaseSection):
         if rank_by:
             columns.insert(0, Column(("Rank",)))
             rows = [[Cell(str(rank), value=rank), *row] for rank, row in enumerate(rows, 1)]
-        caption = self.caption or "One operation."
+        caption = self.caption or _default_caption(points, names)
         if self._has_one_heading(points):
             caption = f"{self.show[0].scale(points)[0]}. {caption}"
         caption += _unnamed_warning(points, [*names, *_varying(points, self.columns)])
@@ -121,6 +122,20 @@ class _Cells:
         if not base or not base.value:
             return DASH
         return number_cell((published.value / base.value - 1) / self.size, signed=True)
+
+
+def _default_caption(points: list[PointResult], shown: list[str]) -> str:
+    """It gives what the points have in common, since no row or column does."""
+    factors = (name for point in points for name in point.entry.levels)
+    names = dict.fromkeys(("target", *([] if "task" in shown else ["task"]), *factors))
+    if "task" in names and len(grouped(points, ["task"])) > 1:
+        names = {"operation" if name == "task" else name: None for name in names}
+    common = []
+    for name in (name for name in names if name not in shown):
+        having = [point for point in points if point.level(name) is not None]
+        if len(grouped(having, [name])) == 1:
+            common.append(f"{in_a_sentence(title_of(name))}: {having[0].label(name)}")
+    return f"One operation, with {'; '.join(common)}." if common else "One operation."
 
 
 def _varying(points: list[PointResult], names: Iterable[str]) -> list[str]:

@@ -24,11 +24,13 @@ class _Trace:
     times_s: NDArray[np.float64]  # from the window's start
     current_ma: NDArray[np.float64]
     window_s: float
+    repeat: int
 
 
 class Section(BaseSection):
     def content(self, results: Results, points: list[PointResult]) -> Iterable[Block]:
-        points = [point for point in points if point.rows][:MOST_TRACES]
+        measured = [point for point in points if point.rows]
+        points = measured[:MOST_TRACES]
         captures = [next(results.run.captures(point.entry.id), None) for point in points]
         shown = [(p, _trace(c)) for p, c in zip(points, captures, strict=True) if c]
         if not shown:
@@ -41,13 +43,16 @@ class Section(BaseSection):
             for index, (axes, (point, trace)) in enumerate(zip(panels, shown, strict=True)):
                 axes.axvspan(0, trace.window_s / size, color=colour(index), alpha=0.09, lw=0)
                 axes.plot(trace.times_s / size, trace.current_ma, color=colour(index), lw=0.5)
-                axes.set_title(point.labels(names), loc="left", pad=3)
+                repeats = f": {trace.repeat:,} times over" if trace.repeat > 1 else ""
+                axes.set_title(point.labels(names) + repeats, loc="left", pad=3)
                 axes.grid(axis="y")
             start_s = max(-MARGIN * longest_s, min(trace.times_s[0] for _, trace in shown))
             limits = start_s / size, (1 + MARGIN) * longest_s / size
             panels[-1].set(xlim=limits, xlabel=f"Time from the marker's edge ({unit})")
             figure.supylabel("Current (mA)", fontsize="medium")
             caption = f"{self.caption or 'Supply current.'} The marker's window is shaded."
+            if measured != points:
+                caption += f" These are the first {len(points)} of {len(measured)} points."
             yield Figure(results.caption(caption, points, intervals=False), as_svg(figure))
 
 
@@ -62,4 +67,9 @@ def _trace(capture: Capture) -> _Trace:
     blocks = record.current_a[: count - count % width].reshape(-1, width)
     current = blocks.mean(axis=1, dtype=np.float64) - zero_offset(capture)
     centres = np.arange(len(current)) * width + (width - 1) / 2
-    return _Trace(record.start_s + centres * record.step_s - start_s, current * 1e3, window_s)
+    return _Trace(
+        record.start_s + centres * record.step_s - start_s,
+        current * 1e3,
+        window_s,
+        capture.conditions.repeat,
+    )
