@@ -11,6 +11,7 @@ from motebench.mote.protocol import Kind, pack_run
 from motebench.paths import FIRMWARE, cache_folder
 from motebench.tasks import complete_levels, find_task, tinysec
 from motebench.tasks.model import Code
+from motebench.tasks.symmetric import CryptoTask
 
 HERE = Path(__file__).parent
 COMMON = FIRMWARE / "common"
@@ -76,7 +77,9 @@ def tinysec_receiver(scheme: str) -> Program:
 
 def mote_firmware(task_name: str) -> Program:
     task = find_task(task_name, "mica2-tinysec")
-    code, call = task.host_code(), task.trial(complete_levels(task, {}), Random(1)).call
+    levels = complete_levels(task, {"variant": "c"})
+    code = task.host_code() if isinstance(task, CryptoTask) else task.code(levels)
+    call = task.trial(levels, Random(1)).call
     request = bytes([Kind.RUN, 1]) + pack_run(call, 1, 0, False, False)
     bodies = (request, request[:-3], request * 20, bytes([Kind.HELLO, 2]))
     return Program(

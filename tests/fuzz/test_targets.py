@@ -37,6 +37,10 @@ def test_a_c_target_passes_its_seeds_under_the_sanitizers(tmp_path, describe, na
     assert run.stderr.count("Executed") == len(program.seeds)
 
 
+def test_every_table_of_tasks_has_seeds():
+    assert all(native.mote_firmware(name).seeds for name in native.TASKS)
+
+
 def test_generated_images_run_or_end_in_an_error(tmp_path):
     endings = Counter(images.check(number, tmp_path / "image.elf") for number in range(32))
     assert set(endings) == {"ran", "refused", "stopped with an error"}

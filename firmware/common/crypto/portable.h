@@ -56,21 +56,21 @@ typedef uint32_t __attribute__((may_alias, aligned(2))) mb_word32;
 /* Copies and xors a block of 12 or 16 bytes. On the MSP430 both are at even addresses, and this
  * goes by words. On the AVR, a local copy of a block can live in registers. */
 #ifdef __MSP430__
-typedef uint16_t __attribute__((may_alias)) mb_limb;
+typedef uint16_t __attribute__((may_alias)) mb_lane;
 #else
-typedef uint8_t mb_limb;
+typedef uint8_t mb_lane;
 #endif
-#define MB_LIMB(bytes, i) ((mb_limb *)(bytes))[i]
+#define MB_LANE(bytes, i) ((mb_lane *)(bytes))[i]
 
 MB_INLINE void mb_copy_state(uint8_t *to, const uint8_t *from, uint8_t size) {
-#define MB_COPY_LIMB(i) (void)((i) < size / sizeof(mb_limb) && (MB_LIMB(to, i) = MB_LIMB(from, i)))
-    MB_EACH_16(MB_COPY_LIMB, 0);
+#define MB_COPY_LANE(i) (void)((i) < size / sizeof(mb_lane) && (MB_LANE(to, i) = MB_LANE(from, i)))
+    MB_EACH_16(MB_COPY_LANE, 0);
     MB_SETTLE(to);
 }
 
 MB_INLINE void mb_add_round_key(uint8_t *to, const uint8_t *from, uint8_t size) {
-#define MB_XOR_LIMB(i) (void)((i) < size / sizeof(mb_limb) && (MB_LIMB(to, i) ^= MB_LIMB(from, i)))
-    MB_EACH_16(MB_XOR_LIMB, 0);
+#define MB_XOR_LANE(i) (void)((i) < size / sizeof(mb_lane) && (MB_LANE(to, i) ^= MB_LANE(from, i)))
+    MB_EACH_16(MB_XOR_LANE, 0);
     MB_SETTLE(to);
 }
 
