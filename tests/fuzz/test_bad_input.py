@@ -93,7 +93,7 @@ def edit(path, change):
         (lambda manifest: manifest["points"].pop(), "disagrees"),
         (lambda manifest: manifest["points"][-1].update(levels={"variant": "asm"}), "disagrees"),
         (lambda manifest: manifest["images"].popitem(), "images: one that"),
-        (lambda manifest: manifest["bare_images"].clear(), "images: one that"),
+        (lambda manifest: manifest["bare_images"].update(a="b"), "images: one that"),
         (lambda manifest: manifest["points"].clear(), "points: "),
         (lambda manifest: manifest.update(wall_s=float("nan")), "wall_s: "),
         (lambda manifest: manifest.pop("format_version"), "no format_version"),

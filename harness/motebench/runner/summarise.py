@@ -60,7 +60,7 @@ def _timed_cycles(target: str, duration: Figure) -> Figure:
 
 def _memory(point: PointEntry, manifest: Manifest) -> dict[str, Figure]:
     """Unknown where one ready-made image serves as the bare one too."""
-    if point.image == manifest.bare_images[point.target]:
+    if point.image == manifest.bare_images.get(point.target, point.image):
         return {}
     image, bare = manifest.images[point.image], manifest.images[manifest.bare_images[point.target]]
     return {

@@ -74,10 +74,9 @@ class Manifest(BaseModel):
 
     @model_validator(mode="after")
     def _images_are_listed(self) -> Self:
-        for point in self.points:
-            bare = self.bare_images.get(point.target)
-            if point.image not in self.images or bare not in self.images:
-                raise ValueError(f"images: one that {point.id} needs is missing")
+        for image in (*(point.image for point in self.points), *self.bare_images.values()):
+            if image not in self.images:
+                raise ValueError(f"images: one that the run needs is missing: {image[:64]}")
         return self
 
     @property
