@@ -64,6 +64,13 @@ def test_less_throughput_is_worse(tmp_path):
     assert not compare(far, near, ["throughput"], 0.05).changes[0].worse
 
 
+def test_a_route_that_fading_breaks_is_tried_with_another_seed(tmp_path):
+    links = "links = [[0, 1, 60], [0, 3, 60], [1, 2, 92], [2, 3, 92]]\nfading_db = 6"
+    done = run(network_file(tmp_path, "latency", "packets = 2", links, captures=6), tmp_path)
+    assert done.manifest.retries
+    assert not done.manifest.failures
+
+
 @given(st.data())
 def test_a_damaged_log_gives_the_same_figures_or_none(echo, data):
     log = echo.motes[0].serial

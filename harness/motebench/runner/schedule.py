@@ -94,15 +94,17 @@ class Schedule:
         )
 
     def _network_job(self, scenario: Scenario, turn: _Turn) -> NetworkJob:
-        """The seed omits the compared factor and the attempt, so that replicates pair up."""
+        """The seed omits the compared factor, so that replicates pair up. A second attempt keeps
+        it on real motes; on emulated ones it would fail in the same way."""
         prepared, point = self._prepared, self._points[turn.point]
         shared = sorted(item for item in point.levels.items() if item[0] != scenario.baseline[0])
+        again = [turn.attempt] if turn.attempt and prepared.testbed.kind != "lab" else []
         return NetworkJob(
             testbed=prepared.testbed,
             task=scenario.name,
             levels=point.levels,
             topology=prepared.loaded.experiment.topology,
-            seed=derived_seed(self._manifest.seed, scenario.name, shared, turn.index),
+            seed=derived_seed(self._manifest.seed, scenario.name, shared, turn.index, *again),
             image=prepared.image_of(point),
             board=prepared.boards[scenario.target],
         )

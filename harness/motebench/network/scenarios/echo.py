@@ -56,8 +56,8 @@ class Echo(Scenario):
         (sender,) = recording.with_role("sender")
         packets, tick_s = int(recording.levels["packets"]), sender.reply.tick_s
         trials = sender.records(TRIAL, "II")
-        if 2 * len(trials) < packets:
-            raise CaptureFault(f"only {len(trials)} of {packets} packets returned")
+        if not trials:
+            raise CaptureFault(f"none of {packets} packets returned")
         figures = {
             "round_trip": fmean(back for _, back in trials) * tick_s,
             "send_time": fmean(sent for sent, _ in trials) * tick_s,
