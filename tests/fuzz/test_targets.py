@@ -4,11 +4,15 @@ import struct
 import subprocess
 from collections import Counter
 
+import h5py
 import pytest
 
 from fuzz import capture_stored, capture_text, images, mote_host, native, scpi_replies
+from fuzz.captures import survives
+from motebench.imported.record import Options
 from motebench.mote import GarbledFrame
 from motebench.mote.protocol import unpack_greeting, unpack_result
+from support.captures import write_stored
 
 
 @pytest.mark.parametrize("target", [capture_text, capture_stored, scpi_replies, mote_host])
@@ -44,6 +48,14 @@ def test_every_table_of_tasks_has_seeds():
 def test_generated_images_run_or_end_in_an_error(tmp_path):
     endings = Counter(images.check(number, tmp_path / "image.elf") for number in range(32))
     assert set(endings) == {"ran", "refused", "stopped with an error"}
+
+
+def test_a_small_capture_that_claims_endless_samples_is_refused(tmp_path):
+    path = write_stored(tmp_path / "a.h5", marker=None)
+    with h5py.File(path, "r+") as file:
+        del file["task/current"]
+        file["task"].create_dataset("current", (10**15,), "f4", chunks=(1024,))
+    assert not survives(path, Options())
 
 
 def test_a_reply_with_no_clock_is_garbled():

@@ -70,7 +70,7 @@ static uint8_t seal(input *from, tinysec_packet *packet, uint8_t *frame) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t data_size) {
     input from = {data, data_size};
-    uint8_t payload[TINYSEC_MAX_PAYLOAD], opened[TINYSEC_MAX_PAYLOAD];
+    uint8_t payload[TINYSEC_MAX_PAYLOAD], opened[TINYSEC_MAX_PAYLOAD] = {0};
     uint8_t sealed[UINT8_MAX] = {0}, changed[UINT8_MAX], again[TINYSEC_MAX_FRAME];
     tinysec_packet sent = {.payload = payload}, got = {.payload = opened};
     uint8_t sealed_size = seal(&from, &sent, sealed);

@@ -15,6 +15,7 @@ from motebench.errors import MotebenchError, unknown
 from motebench.imported.record import Chunk, Options, Record
 
 CHUNK_SAMPLES = 1 << 19
+MAX_EXPANSION = 2000  # deflate reaches 1032 to 1
 
 
 def open_stored(path: Path, options: Options) -> Record:
@@ -60,6 +61,8 @@ def _record(path: Path, file: h5py.File, name: str, with_marker: bool) -> Record
     for data in [group["current"], *([group["marker"]] if marked else [])]:
         if not isinstance(data, h5py.Dataset) or data.ndim != 1 or data.dtype.kind not in "fiub":
             raise ValueError(f"{data.name} is not a list of numbers")
+        if data.nbytes > MAX_EXPANSION * path.stat().st_size:
+            raise ValueError(f"{data.name} claims {len(data):,} samples, more than the file holds")
         if len(data) != len(group["current"]):
             raise ValueError("its marker and its current differ in length")
     step_s, zero_a = _number(group, "step_s"), _number(file, "zero_a")

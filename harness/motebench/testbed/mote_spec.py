@@ -11,7 +11,7 @@ from motebench.boards import board_names
 from motebench.errors import unknown
 from motebench.settings_file import Folded, Name, Table
 from motebench.testbed.programmers import PROGRAMMERS
-from motebench.testbed.values import Address, Command, Count
+from motebench.testbed.values import Address, Command
 
 Role = Literal["measured", "peer", "node"]
 PAIR_IDS = {"measured": 1, "peer": 2}  # as on the virtual bench
@@ -23,7 +23,7 @@ class MoteSpec(Table):
     board: Name
     port: Address = Field(min_length=1)
     role: Annotated[Role, Folded] = "measured"
-    id: Count | None = Field(default=None, ge=0, lt=0xFFFF)  # in a network
+    id: int | None = Field(default=None, ge=0, lt=0xFFFF)  # in a network
     programmer: Name | None = None
     programmer_port: Address | None = Field(default=None, min_length=1)
     flash: Command = ()

@@ -21,7 +21,7 @@ from motebench.settings_file import (
 )
 from motebench.storage.manifest import Source
 from motebench.testbed.mote_spec import MoteSpec, Role, check_motes
-from motebench.testbed.values import Address, Amount, Command, Words
+from motebench.testbed.values import Address, Command, Words
 from motebench_instruments.interfaces import Connection
 from motebench_instruments.registry import SUPPLIES, TRIGGERS, meter_models
 
@@ -53,8 +53,8 @@ class InstrumentSpec(Table):
 class MeterSpec(InstrumentSpec):
     role = "meter"
     model: Name = "infiniivision"
-    shunt_ohm: Amount | None = Field(default=None, gt=0, le=10_000)
-    shunt_tolerance: Amount = Field(default=0.001, ge=0, le=0.2)  # a fraction
+    shunt_ohm: float | None = Field(default=None, gt=0, le=10_000)
+    shunt_tolerance: float = Field(default=0.001, ge=0, le=0.2)  # a fraction
     zero: bool = True  # take a record with the supply off before each capture
 
     @classmethod
@@ -68,9 +68,9 @@ class MeterSpec(InstrumentSpec):
 class SupplySpec(InstrumentSpec):
     role = "supply"
     model: Name = "e3631a"
-    volts: Amount = Field(default=3.0, gt=0)
-    limit_a: Amount = Field(default=0.1, gt=0, le=0.5)
-    tolerance_v: Amount = Field(default=0.03, ge=0, le=1)  # of a manual supply or a battery
+    volts: float = Field(default=3.0, gt=0)
+    limit_a: float = Field(default=0.1, gt=0, le=0.5)
+    tolerance_v: float = Field(default=0.03, ge=0, le=1)  # of a manual supply or a battery
 
     @classmethod
     def models(cls) -> list[str]:
@@ -111,7 +111,7 @@ class TargetSpec(Table):
 
 class VirtualSpec(Table):
     systematic_errors: bool = True  # drawn within the datasheets' limits
-    fault_rate: Amount = Field(default=0.0, ge=0, le=0.5)  # the share of captures struck
+    fault_rate: float = Field(default=0.0, ge=0, le=0.5)  # the share of captures struck
 
 
 class Testbed(Table):

@@ -9,12 +9,6 @@ from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 from motebench.settings_file import beside_file
 
 
-def _not_a_switch(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError(f"a number is needed, not {str(value).lower()}")
-    return value
-
-
 def _address(value: Any) -> Any:
     """A LabJack's serial number may be typed without quotes."""
     if type(value) is int:
@@ -32,8 +26,6 @@ def _program_beside_file(words: tuple[str, ...], info: ValidationInfo) -> tuple[
     return str(beside_file(Path(words[0]), info)), *words[1:]
 
 
-Amount = Annotated[float, BeforeValidator(_not_a_switch)]
-Count = Annotated[int, BeforeValidator(_not_a_switch)]
 Address = Annotated[str, BeforeValidator(_address)]
 Words = Annotated[tuple[str, ...], BeforeValidator(_split)]  # a list, or one line; no shell runs
 Command = Annotated[Words, AfterValidator(_program_beside_file)]
