@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from motebench.analysis.capture import Capture, Conditions, Reading
+from motebench.analysis.duty_cycle import whole_cycles
 from motebench.analysis.uncertainty import Estimate, within
 from motebench.analysis.windows import Window, cut_windows
 from motebench.errors import CaptureFault
@@ -99,7 +100,8 @@ def _mean(reading: Reading) -> float:
 
 
 def _whole(reading: Reading) -> Window:
-    return _integral(reading, 0, len(reading.record.current_a))
+    cycles = whole_cycles(reading.record.current_a)
+    return _integral(reading, cycles.start, cycles.stop)
 
 
 def _integral(reading: Reading, first: int, end: int) -> Window:

@@ -5,11 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from motebench.analysis.duty_cycle import whole_cycles
 from motebench.boards import Board
 from motebench.emulator import Network, Node
 from motebench.errors import CaptureFault
 from motebench.firmware import Image
 
+PERFECT_SAMPLES = 10_000
 Times = NDArray[np.float64]
 _Mishap = tuple[float, Callable[[], None]]
 
@@ -74,6 +76,15 @@ class EmulatedWires:
         """The stretch of current that a meter armed and fetched at these times really saw."""
         starts, ends = zip(*(s for s in self._sampled if start_s < s[1] <= end_s), strict=True)
         return min(starts), max(ends)
+
+    def whole_cycles_in(self, start_s: float, end_s: float) -> tuple[float, float]:
+        """As the analysis would find them in a perfect record."""
+        times, amperes = self._steps(start_s, end_s)
+        knots = np.append(np.maximum(times, start_s), end_s)
+        charge = np.append(0.0, np.cumsum(np.diff(knots) * amperes))
+        bounds = np.linspace(start_s, end_s, PERFECT_SAMPLES + 1)
+        cycles = whole_cycles(np.diff(np.interp(bounds, knots, charge)))
+        return float(bounds[cycles.start]), float(bounds[cycles.stop])
 
     def _steps(self, start_s: float, end_s: float) -> tuple[Times, Times]:
         self._drain()

@@ -64,7 +64,8 @@ class VirtualBench(Bench):
     def truth(self, idle_start_s: float, idle_end_s: float) -> Truth:
         start_s, end_s, _ = self._window()
         charge, energy = self._charge_and_energy(start_s, end_s)
-        idle_start_s, idle_end_s = self.wires.sampled_during(idle_start_s, idle_end_s)
+        sampled = self.wires.sampled_during(idle_start_s, idle_end_s)
+        idle_start_s, idle_end_s = self.wires.whole_cycles_in(*sampled)
         idle_charge, idle_energy = self._charge_and_energy(idle_start_s, idle_end_s)
         idle_s = idle_end_s - idle_start_s
         return Truth(energy, charge, end_s - start_s, idle_energy / idle_s, idle_charge / idle_s)
