@@ -10,6 +10,7 @@ implementation {
         EXTENDED_STANDBY = 1 << SM2 | POWER_SAVE,
         MODE_BITS = EXTENDED_STANDBY
     };
+    enum { NEAR_MS = 12 }; /* as in TinyOS 2.1.2 */
     enum { TIMER0_BUSY = 1 << TCN0UB | 1 << OCR0UB | 1 << TCR0UB };
 
     bool needsIoClock() {
@@ -29,8 +30,9 @@ implementation {
         awaitTimer0();
         if (READ_BIT(ADCSRA, ADEN)) return ADC_NOISE_REDUCTION;
         /* The main crystal is kept running when an alarm is about to need it. */
-        return READ_BIT(TIMSK, OCIE0) && (uint8_t)(OCR0 - TCNT0) < 2 ? EXTENDED_STANDBY
-                                                                     : POWER_SAVE;
+        return READ_BIT(TIMSK, OCIE0) && (uint8_t)(OCR0 - TCNT0) < NEAR_MS
+                   ? EXTENDED_STANDBY
+                   : POWER_SAVE;
     }
 
     async command void McuSleep.sleep() {
