@@ -32,7 +32,7 @@ class Section(BaseSection):
             return
         firsts = [next(recordings(results.run, point.entry.id)) for point in points]
         mote, names = self._choose(firsts[0]), distinguishing(points, ())
-        with drawing(2.9) as figure:
+        with drawing(3.2) as figure:
             grid = figure.subplots(2, len(points), sharex="col", sharey="row", squeeze=False)
             for (above, below), point, recording in zip(grid.T, points, firsts, strict=True):
                 _draw(above, below, recording, accounts(recording)[mote].history)
