@@ -69,10 +69,10 @@ def network_figures(
 
 
 def _mean(values: list[float], name: str, first_stage: int, step: float) -> Figure:
-    """Counts that all agree are not exact: a rare loss may simply not have come up."""
+    """Counts that agree, or nearly, are not exact: a rare loss may simply not have come up."""
     mean = average([Estimate(value) for value in values], name, first_stage)
-    if not mean.terms:
-        mean += within(0.0, "scatter", name, UNSEEN_EVENTS * step / len(values))
+    if mean.half_width < (least := UNSEEN_EVENTS * step / len(values)):
+        mean += within(0.0, "scatter", name, least)
     return Figure(mean, len(values))
 
 
