@@ -165,6 +165,22 @@ def test_latex_compiles_with_very_many_long_tables(tmp_path):
     assert not re.search("Overfull|too large", compile_latex(source))
 
 
+@pytest.mark.parametrize("width, page", [(2, 1), (12, 2)])
+def test_a_table_too_wide_for_a_papers_column_spans_both(tmp_path, width, page):
+    table = Table("Wide.", [Column(("Heading",))] * width, [[Cell("1")] * width])
+    document = Document("my_run", "", "", "", [table])
+    paper = tmp_path / "paper.tex"
+    paper.write_bytes(
+        rb"\documentclass[twocolumn]{article}\begin{document}See page \pageref{tab:my_run-3}."
+        + writers.table_as_latex(table, document, 3)
+        + rb"\end{document}"
+    )
+    compile_latex(paper)
+    compile_latex(paper)
+    # LaTeX sets a table that spans both columns at the top of the next page.
+    assert f"See page {page}." in pdf_text(paper.with_suffix(".pdf"))
+
+
 def test_the_index_sorts_and_shows_traces_in_a_browser(root, tmp_path):
     page = tmp_path / "index.html"
     page.write_text((root / "reports" / "index.html").read_text() + PROBE)

@@ -24,9 +24,10 @@ def write_printed(document: Document, folder: Path) -> Path:
     written = set()
     for _, number, block in document.numbered():
         if isinstance(block, Table):
-            for suffix, write in ("tex", writers.table_as_latex), ("csv", writers.table_as_csv):
+            latex = writers.table_as_latex(block, document, number)
+            for suffix, data in ("tex", latex), ("csv", writers.table_as_csv(block)):
                 written.add(path := tables / f"table-{number}.{suffix}")
-                write_atomically(path, write(block))
+                write_atomically(path, data)
     for suffix in ("tex", "csv"):
         for stale in set(tables.glob(f"table-[0-9]*.{suffix}")) - written:
             stale.unlink()

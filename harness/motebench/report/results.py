@@ -16,6 +16,7 @@ from motebench.settings_file import validate
 from motebench.storage.manifest import PointEntry
 from motebench.storage.run import Run
 from motebench.storage.summary import Row
+from motebench.tasks.algorithm import MODE_KINDS
 
 Level = int | str
 Key = tuple[Level | None, ...]
@@ -49,6 +50,14 @@ _LEVEL_TITLES = {
     ("security", "ae"): "AE",
     ("variant", "c"): "C",
     ("variant", "asm"): "Assembly",
+}
+# What still tells tasks apart once that part of their name is given.
+_REST_OF_TASK = {
+    "task": (),
+    "algorithm": ("operation",),
+    "cipher": ("mode", "operation"),
+    "mode": ("cipher", "operation"),
+    "operation": ("algorithm",),
 }
 _COUNTS = {"payload": "{} B", "bits": "{}-bit modulus", "exponent": "{}-bit exponent"}
 
@@ -107,11 +116,12 @@ class PointResult:
 
     def _usual_title(self, name: str, level: str) -> str:
         entry = self.entry
-        own = {
-            "target": _TARGET_TITLES.get(level),
-            "task": entry.title,
-            "algorithm": entry.title.rpartition(", ")[0] if entry.traits else "",
-        }
+        algorithm = entry.title.rpartition(", ")[0] if entry.traits else ""
+        own = {"target": _TARGET_TITLES.get(level), "task": entry.title, "algorithm": algorithm}
+        if entry.traits.get("kind") == "cipher":
+            own["cipher"] = algorithm
+        elif entry.traits.get("kind") in MODE_KINDS:
+            own["mode"], _, own["cipher"] = algorithm.partition(" with ")
         return own.get(name) or _LEVEL_TITLES.get((name, level), level)
 
     def labels(self, names: Iterable[str]) -> str:
@@ -179,7 +189,8 @@ class Results:
 
     def counterpart(self, point: PointResult, levels: Mapping[str, Level]) -> PointResult | None:
         """The other point that differs from `point` only in having `levels`."""
-        names = [n for n in ("target", "task", *point.entry.levels) if n not in levels]
+        what = next((rest for name, rest in _REST_OF_TASK.items() if name in levels), ("task",))
+        names = [n for n in ("target", *what, *point.entry.levels) if n not in levels]
         candidates = self.select({name: [level] for name, level in levels.items()})
         alike = [other for other in candidates if other.key(names) == point.key(names)]
         if not alike and len(candidates) == 1:

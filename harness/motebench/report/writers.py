@@ -93,9 +93,9 @@ def as_latex(document: Document) -> bytes:
     return _render("tables.tex.j2", document=document)
 
 
-def table_as_latex(table: Table) -> bytes:
-    """For `\\input` into a paper. It needs no package."""
-    return _render("table.tex.j2", block=table)
+def table_as_latex(table: Table, document: Document, number: int) -> bytes:
+    """For `\\input` into a paper, with the label `tab:NAME-NUMBER`. It needs no package."""
+    return _render("table.tex.j2", block=table, document=document, number=number)
 
 
 def table_as_csv(table: Table) -> bytes:

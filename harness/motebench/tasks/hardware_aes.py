@@ -69,7 +69,7 @@ class RadioAesTask(SymmetricTask):
 
 class FrameTask(Task):
     name = "frame.send"
-    title = "One 802.15.4 frame with AES-CCM, no duty cycling"
+    title = "One 802.15.4 frame, no duty cycling"
     needs_peer = True
 
     def __init__(self, target: str) -> None:

@@ -110,8 +110,10 @@ class Section(BaseSection):
         for point in sorted(points, key=lambda point: point.rows["charge"].estimate.value):
             cells = (cell for drain in drains for cell in drain.cells(point))
             rows.append([*(Cell(point.label(name)) for name in names), *cells])
+        battery = results.battery
         text = (
-            f"{self.caption or 'Battery life.'} The share is the operation's part of all that "
+            f"{self.caption or 'Battery life.'} A packet goes every {battery.interval_s:,.6g} s, "
+            f"on {battery.capacity_mah:,.6g} mAh. The share is the operation's part of all that "
             "drains the battery."
         )
         lives = [cell for row in rows for cell in row[len(names) :: 2]]
