@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from motebench.errors import MotebenchError
+from motebench.firmware import build
 from motebench.tasks import UserAlgorithm, complete_levels, find_task, task_names
 from motebench.tasks.reference import _program, run_on_host
 from support.crypto import ROOT
@@ -124,3 +125,10 @@ def test_a_bad_description_names_its_field(own, changes, message):
 def test_a_composed_name_cannot_hide_a_bundled_algorithm(own):
     with pytest.raises(MotebenchError, match="two algorithms are named 'cbc-mac-aes128'"):
         find_task("aes128.encrypt", MICA2, own(name="mac-aes128"))
+
+
+@pytest.mark.parametrize("target", [MICA2, "telosb-contiki"])
+def test_a_shift_that_needs_a_32_bit_int_is_refused_with_its_line(own, target):
+    task = find_task("xtea.encrypt", target, own(XTEA.replace("(uint32_t)bytes[1]", "bytes[1]")))
+    with pytest.raises(MotebenchError, match=r"own\.c:9:.*shift count"):
+        build(target, task.code(complete_levels(task, {})))

@@ -1,6 +1,7 @@
 """The compilers and programmers that a testbed needs."""
 
 import shutil
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -31,13 +32,13 @@ def check_tools(testbed: Testbed, targets: list[str], findings: Findings) -> lis
         findings.add("note", "packages", f"`motebench setup` installs {', '.join(missing)}")
     for target in targets:
         findings.check("compiler", partial(builds, target))
-    commands = [mote.flash for mote in testbed.motes if mote.flash]
-    commands += [
-        tuple(PROGRAMMERS[mote.programmer].command("", Path()))
+    programs = [mote.flash[0] for mote in testbed.motes if mote.flash]
+    programs += [
+        PROGRAMMERS[mote.programmer].command("", Path())[0]
         for mote in testbed.motes
         if mote.programmer
     ]
-    for program in dict.fromkeys(command[0] for command in commands):
+    for program in dict.fromkeys(each for each in programs if each != sys.executable):
         findings.check("flash tool", partial(_program, program))
     return images
 

@@ -20,6 +20,8 @@ from motebench.tasks.model import Code
 
 BARE = Code()
 DEFAULT_OPTIONS = BuildOptions()
+# `byte << 16` is undefined with a 16-bit int, and may happen to work on one target alone.
+USERS_CHECKS = ("-Werror=shift-count-overflow",)
 
 
 def build(target: str, code: Code = BARE, options: BuildOptions = DEFAULT_OPTIONS) -> Image:
@@ -88,7 +90,9 @@ class _Build:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             top = self.system.nesc_top
             jobs = [pool.submit(self._compile_nesc, top)] if top else []
-            jobs += [pool.submit(self._compile, path, own_flags) for path in code.sources]
+            for path in code.sources:
+                checks = () if path.is_relative_to(FIRMWARE) else USERS_CHECKS
+                jobs.append(pool.submit(self._compile, path, [*checks, *own_flags]))
             jobs += [pool.submit(self._compile, path, system_flags) for path in self.system.sources]
             return [job.result() for job in jobs]
 
