@@ -29,11 +29,6 @@ def examine(
             findings.check("Avrora", lambda: Avrora.find(testbed.jar, testbed.java).identity())
         elif testbed.kind == "virtual":
             _visit_virtual(testbed, images, findings)
-        elif not testbed.has_bench:
-            check_connections(testbed, findings)
-            findings.add(
-                "note", "nodes", "a network experiment flashes and greets them as it starts"
-            )
         elif check_connections(testbed, findings) and images:
             visit = _visit_lab if testbed.has_bench else _visit_nodes
             visit(testbed, images[0], flash, findings)
