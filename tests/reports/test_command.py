@@ -22,7 +22,7 @@ def test_a_pivot_holds_the_summarys_figures(matrix, tmp_path):
     assert "target: TelosB, TinyOS; operation: encrypt; header: 0; tag: 4" in rows[0]["Caption"]
     for row in rows:
         for payload in 16, 32:
-            point = {"task": f"{row['Mode']}-aes128.encrypt", "payload": payload}
+            point = {"task": f"{row['Mode'].lower()}-aes128.encrypt", "payload": payload}
             for metric, heading in ("cycles", "Cycles"), ("rom", "ROM (B)"):
                 expected = runs.figure(matrix, metric, **point).estimate.value
                 assert float(row[f"{payload} B, {heading}"]) == pytest.approx(expected)
