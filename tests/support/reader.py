@@ -10,8 +10,7 @@ from pathlib import Path
 from motebench.batch.plan import load_plan
 from motebench.boards import load_board
 from motebench.experiment.loading import load_experiment
-from motebench.experiment.points import expand
-from motebench.report.sections import sections_of
+from motebench.report.checking import check_report
 from motebench.testbed.spec import Testbed, load_testbed
 from motebench_instruments.registry import ENTRY_POINT_GROUP
 from support.lab import served
@@ -24,6 +23,7 @@ POINTS = """
 [[points]]
 targets = ["mica2-tinysec", "telosb-tinyos"]
 tasks = ["radio.send", "aes128.encrypt"]
+factors = { payload = [16, 24] }
 """
 BATTERY_SECTION = '[[report]]\nkind = "battery"\n'
 
@@ -109,9 +109,7 @@ def _load_toml(text):
     else:
         opening = BATTERY_SECTION if "scenarios" in tables else ""
         path.write_text(opening + text + ("" if "points" in tables else POINTS))
-        loaded = load_experiment(str(path))
-        assert expand(loaded).points
-        assert sections_of(loaded.experiment, loaded.origin)
+        check_report(load_experiment(str(path)))
 
 
 def _compile(source):

@@ -11,9 +11,8 @@ from motebench.errors import MotebenchError
 from motebench.experiment.bundled import locate
 from motebench.experiment.levels import Level
 from motebench.experiment.loading import LoadedExperiment, load_experiment
-from motebench.experiment.points import expand
 from motebench.paths import EXPERIMENTS
-from motebench.report.sections import sections_of
+from motebench.report.checking import check_report
 from motebench.runner.preparation import Prepared
 from motebench.settings_file import FilePath, Name, OneOrMore, Table, load
 from motebench.storage.run import runs_in
@@ -59,8 +58,7 @@ def load_plan(path: Path, testbed: Path | None = None, quick: bool = False) -> l
             for name in step.experiments:
                 file = str(path.parent / name) if name.lower().endswith(".toml") else name
                 loaded = load_experiment(file, step.set, step.quick or quick)
-                expand(loaded)
-                sections_of(loaded.experiment, loaded.origin)
+                check_report(loaded)
                 entries.append(Entry(loaded, bench, step.seed))
         except (MotebenchError, OSError) as error:
             raise MotebenchError(f"{path}: runs[{number}]: {error}") from None

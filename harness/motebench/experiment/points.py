@@ -32,6 +32,12 @@ class Point:
         return f"{self.task.target}.{self.task.name}.{hashlib.sha256(key.encode()).hexdigest()[:8]}"
 
     @property
+    def traits(self) -> dict[str, str]:
+        """Those of a symmetric algorithm."""
+        found = {name: getattr(self.task, name, "") for name in ("kind", "cipher", "mode")}
+        return {name: trait for name, trait in found.items() if trait}
+
+    @property
     def label(self) -> str:
         levels = (f"{name}={level}" for name, level in self.levels.items())
         return " ".join((self.task.target, self.task.name, *levels))

@@ -71,6 +71,18 @@ def in_a_sentence(title: str) -> str:
     return title if title[:2].isupper() else title[:1].lower() + title[1:]
 
 
+def coordinates(target: str, task: str, levels: Mapping[str, Level]) -> dict[str, Level]:
+    """All that a report can group or select a point by."""
+    algorithm, _, operation = task.partition(".")
+    return {
+        "target": target,
+        "task": task,
+        "algorithm": algorithm,
+        "operation": operation,
+        **levels,
+    }
+
+
 @dataclass(frozen=True)
 class PointResult:
     """`rows` is empty for a point that failed."""
@@ -83,17 +95,8 @@ class PointResult:
 
     @cached_property
     def coordinates(self) -> dict[str, Level]:
-        """The factors' levels, and all else that a report can group or select by."""
         entry = self.entry
-        algorithm, _, operation = entry.task.partition(".")
-        own = {"target": entry.target, "task": entry.task}
-        return {
-            **own,
-            "algorithm": algorithm,
-            "operation": operation,
-            **entry.traits,
-            **entry.levels,
-        }
+        return coordinates(entry.target, entry.task, {**entry.traits, **entry.levels})
 
     def level(self, name: str) -> Level | None:
         return self.coordinates.get(name)

@@ -69,6 +69,16 @@ class BaseSection(Table):
             yield from map(Paragraph, self.text)
             yield from self.content(results, points)
 
+    def selections(self) -> Iterator[tuple[str, str, Level]]:
+        """Each key that picks or groups points, with a name and a level, or "" for any."""
+        for name, levels in self.where.items():
+            yield from (("where", name, level) for level in levels)
+        if "relative_to" in self.model_fields_set:
+            for name, level in dict(self)["relative_to"].items():
+                yield "relative_to", name, level
+        for key in "rows", "columns", "series", "panels":
+            yield from ((key, name, "") for name in getattr(self, key, ()))
+
     def content(self, results: Results, points: list[PointResult]) -> Iterable[Block]:
         raise NotImplementedError
 

@@ -143,7 +143,6 @@ def _build_all(
 
 def _point_entry(point: Point, image: Image) -> PointEntry:
     task = point.task
-    traits = {name: getattr(task, name, "") for name in ("kind", "cipher", "mode")}
     warning, standing = task.security(point.levels)
     return PointEntry(
         id=point.id,
@@ -155,7 +154,7 @@ def _point_entry(point: Point, image: Image) -> PointEntry:
         warning=warning,
         standing=standing,
         computes=task.computes,
-        traits={name: trait for name, trait in traits.items() if trait},
+        traits=point.traits,
     )
 
 

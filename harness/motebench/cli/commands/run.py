@@ -21,7 +21,7 @@ def command(
     """Run an experiment, store its results and write its report."""
     from motebench.cli.terminal import conclude, progress_display
     from motebench.experiment.loading import load_experiment, parse_overrides
-    from motebench.report.sections import sections_of
+    from motebench.report.checking import check_report
     from motebench.runner.running import run_experiment
     from motebench.runner.workers import Placement
     from motebench.storage.files import check_writable
@@ -30,7 +30,7 @@ def command(
     check_writable(results)
     check_writable(reports)
     loaded = load_experiment(experiment, parse_overrides(settings or ()), quick)
-    sections_of(loaded.experiment, loaded.origin)
+    check_report(loaded)
     bench = load_testbed(testbed, meter)
     with progress_display() as progress:
         run = run_experiment(loaded, bench, results, seed, progress, Placement(workers, cluster))

@@ -22,7 +22,6 @@ NETWORK_REPORT: tuple[dict[str, Any], ...] = (
 
 
 def sections_of(experiment: Experiment, origin: str) -> list[BaseSection]:
-    """Also the check that an experiment's report can be made, before it is run."""
     networked = any(is_scenario(task) for grid in experiment.points for task in grid.tasks)
     tables = experiment.report or (NETWORK_REPORT if networked else DEFAULT_REPORT)
     return [section_from(table, f"{origin}: report[{n}]") for n, table in enumerate(tables, 1)]
