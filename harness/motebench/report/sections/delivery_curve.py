@@ -21,7 +21,7 @@ class Section(BaseSection):
         adaptive = [point for point in points if point.level("power") in ADAPTIVE]
         fixed = sorted((point for point in points if point not in adaptive), key=_milliwatts)
         others = distinguishing(fixed, ["power"])
-        with drawing(2.6) as figure:
+        with drawing(2.3) as figure:
             axes: Any = figure.add_subplot()
             keys: dict[str, Any] = {}
             for curve in grouped(fixed, others).values():

@@ -18,6 +18,8 @@ MOST_TICKS = 20
 
 class Section(BaseSection):
     def content(self, results: Results, points: list[PointResult]) -> Iterable[Block]:
+        from matplotlib.ticker import LogLocator
+
         if not (points := surge_points(points)):
             return
         names = distinguishing(points, ())
@@ -32,6 +34,7 @@ class Section(BaseSection):
                 _draw(right, motes, powers, colour(1))
                 left.set(ylim=(0, 105), ylabel=point.labels(names))
                 use_log_scale(right.yaxis)
+                right.yaxis.set_major_locator(LogLocator(numticks=6))  # the panels are low
             grid[0, 0].set_title("Readings delivered (%)")
             grid[0, 1].set_title("Output power, summed over frames (mW)")
             for axes in grid[-1]:

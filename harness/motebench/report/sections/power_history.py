@@ -32,12 +32,12 @@ class Section(BaseSection):
             return
         firsts = [next(recordings(results.run, point.entry.id)) for point in points]
         mote, names = self._choose(firsts[0]), distinguishing(points, ())
-        with drawing(3.2) as figure:
+        with drawing(2.3) as figure:
             grid = figure.subplots(2, len(points), sharex="col", sharey="row", squeeze=False)
             for (above, below), point, recording in zip(grid.T, points, firsts, strict=True):
                 _draw(above, below, recording, accounts(recording)[mote].history)
                 above.set_title(point.labels(names))
-            grid[0, 0].set_ylabel("Link quality (%)")
+            grid[0, 0].set_ylabel("Quality (%)")
             grid[1, 0].set_ylabel("Power (dBm)")
             figure.align_ylabels()
             among = f" under {points[0].labels(names).lower()}" if names else ""
@@ -77,5 +77,5 @@ def _draw(above: Any, below: Any, recording: Recording, history: list[Status]) -
         below.step(minutes, floor, "--", where="post", color="#555555", linewidth=0.7)
     steps_dbm = recording.facts["steps_dbm"]
     below.set(xlabel="Time (min)", ylim=(steps_dbm[0] - 1, steps_dbm[-1] + 1))
-    below.set_yticks([dbm for dbm in range(steps_dbm[0], steps_dbm[-1] + 1) if dbm % 5 == 0])
+    below.set_yticks([dbm for dbm in range(steps_dbm[0], steps_dbm[-1] + 1) if dbm % 10 == 0])
     below.grid(axis="y")
