@@ -124,6 +124,7 @@ def test_the_walkthroughs_end_in_the_tables_that_they_promise():
     assert paper.count("Ascon-AEAD128") == 2
     comparison = pdf_text(Path("reports/simon.pdf")).partition("Method")[0]
     assert comparison.count("Simon64/128") == comparison.count("AES-128") == 3
+    assert "mode: CTR" in comparison
     assert comparison.count("+") == 3  # Simon's increase over AES, on each target
 
 

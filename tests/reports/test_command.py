@@ -19,7 +19,10 @@ def test_a_pivot_holds_the_summarys_figures(matrix, tmp_path):
     assert not (tmp_path / "matrix.pdf").exists()
     rows = csv_rows(tmp_path / "matrix-pivot" / "table-1.csv")
     assert [row["Mode"] for row in rows] == ["CCM", "GCM"]
-    assert "target: TelosB, TinyOS; operation: encrypt; header: 0; tag: 4" in rows[0]["Caption"]
+    assert (
+        "target: TelosB, TinyOS; cipher: AES-128; operation: encrypt; header: 0"
+        in rows[0]["Caption"]
+    )
     for row in rows:
         for payload in 16, 32:
             point = {"task": f"{row['Mode'].lower()}-aes128.encrypt", "payload": payload}

@@ -127,15 +127,22 @@ class _Cells:
 def _default_caption(points: list[PointResult], shown: list[str]) -> str:
     """It gives what the points have in common, since no row or column does."""
     factors = (name for point in points for name in point.entry.levels)
-    names = dict.fromkeys(("target", *([] if "task" in shown else ["task"]), *factors))
-    if "task" in names and len(grouped(points, ["task"])) > 1:
-        names = {"operation" if name == "task" else name: None for name in names}
+    names = dict.fromkeys(("target", *_naming_the_task(points, shown), *factors))
     common = []
     for name in (name for name in names if name not in shown):
         having = [point for point in points if point.level(name) is not None]
         if len(grouped(having, [name])) == 1:
             common.append(f"{in_a_sentence(title_of(name))}: {having[0].label(name)}")
     return f"One operation, with {'; '.join(common)}." if common else "One operation."
+
+
+def _naming_the_task(points: list[PointResult], shown: list[str]) -> list[str]:
+    if "task" in shown or len(grouped(points, ["task"])) == 1:
+        return ["task"]
+    if "algorithm" in shown or len(grouped(points, ["algorithm"])) == 1:
+        return ["algorithm", "operation"]
+    parts = [name for name in ("mode", "cipher") if all(point.level(name) for point in points)]
+    return [*parts, "operation"]
 
 
 def _varying(points: list[PointResult], names: Iterable[str]) -> list[str]:
