@@ -30,7 +30,7 @@ class _Trace:
 class Section(BaseSection):
     def content(self, results: Results, points: list[PointResult]) -> Iterable[Block]:
         measured = [point for point in points if point.rows]
-        points = measured[:MOST_TRACES]
+        points = [p for p in measured if self.where or not p.entry.computes][:MOST_TRACES]
         captures = [next(results.run.captures(point.entry.id), None) for point in points]
         shown = [(p, _trace(c)) for p, c in zip(points, captures, strict=True) if c]
         if not shown:
