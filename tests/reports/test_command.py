@@ -88,14 +88,14 @@ def test_a_failed_point_is_listed_and_has_no_figure(matrix, tmp_path, failing):
     assert [not row["Ours"] for row in card] == [m in failing for m in ("ccm", "gcm", "ocb2")]
 
 
-def test_an_experiment_without_report_tables_gets_a_table_and_two_figures(tmp_path):
+def test_an_experiment_without_report_tables_gets_a_table_and_bars(tmp_path):
     folders = "--results", tmp_path / "results", "--reports", tmp_path, "--workers", 1
     done = runs.cli(
         "run", EXAMPLES / "xtea.toml", "--quick", "--set", "target=mica2-tinysec", *folders
     )
     assert done.exit_code == 0
     text = pdf_text(tmp_path / "xtea.pdf")
-    assert "Figure 2." in text
+    assert "Figure 1." in text
     assert "payload (B): 24" in text
     assert "emulated, on the builtin runtime, quick protocol" in text
     tasks = [row["Task"] for row in csv_rows(tmp_path / "xtea" / "table-1.csv")]
