@@ -49,9 +49,21 @@ def test_a_batch_goes_on_past_a_wrong_output_and_says_what_failed(tmp_path, monk
     assert "Points that failed" in (tmp_path / "reports/small.html").read_text()
 
 
+NIGHT = """
+protocol.captures = {}
+
+[[points]]
+targets = "telosb-tinyos"
+tasks = ["radio.send", "radio.receive", "radio.listen", "sht11.temperature", "aes128.encrypt"]
+
+[[points]]
+targets = "mica2-tinysec"
+tasks = "radio.transmit"
+"""
+
+
 def peak_memory(folder, captures):
-    text = SMALL.replace("captures = 3", f"captures = {captures}")
-    write(folder, text.replace('["mica2-tinysec"]', '["mica2-tinysec", "telosb-contiki"]'))
+    write(folder, NIGHT.format(captures))
     write(folder, '[meter]\nmodel = "34401a"\n[virtual]\nfault_rate = 0.05\n', "bench.toml")
     write(folder, '[[runs]]\nexperiments = "small.toml"\ntestbed = "bench.toml"\n', "plan.toml")
     watcher = (
@@ -64,7 +76,7 @@ def peak_memory(folder, captures):
 
 @pytest.mark.slow
 def test_twelve_hours_with_faults_finish_unattended_in_flat_memory(tmp_path):
-    short_kib, long_kib = peak_memory(tmp_path, 130), peak_memory(tmp_path, 1300)
+    short_kib, long_kib = peak_memory(tmp_path, 175), peak_memory(tmp_path, 1750)
     night = Run.open(tmp_path / "results/small")
     print(
         night.manifest.bench_s / 3600, "h;", night.manifest.retries, "retries;", short_kib, long_kib

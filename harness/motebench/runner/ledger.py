@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from statistics import fmean
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -21,9 +21,11 @@ from motebench.storage.captures import (
     store_checked,
     stored_files,
 )
+from motebench_instruments.interfaces import Settings
 
 log = logging.getLogger(__name__)
 Kept = TypeVar("Kept")  # what stays in memory of one capture
+KEPT_WHOLE = 30  # later captures are read again for the summary, so a night's memory stays flat
 _PLAN = TypeAdapter(Plan)
 
 
@@ -88,8 +90,14 @@ class BaseLedger(ABC, Generic[Kept]):
 Ledgers = Mapping[str, BaseLedger[Any]]  # by point
 
 
+class _Brief(NamedTuple):
+    net_energy_j: float
+    bench_s: float
+    measurement: Measurement | None
+
+
 @dataclass
-class Ledger(BaseLedger[Measurement]):
+class Ledger(BaseLedger[_Brief]):
     """Of a metered point."""
 
     plan: Plan | None = None
@@ -99,9 +107,23 @@ class Ledger(BaseLedger[Measurement]):
             self.plan = _PLAN.validate_json(read_checked(path))
             return
         capture = read_capture(path)
-        self.measurements[index] = measure(capture, self.folder.name)
+        self._keep(index, measure(capture, self.folder.name), capture.readings["task"].settings)
+
+    def _keep(self, index: int, measurement: Measurement, settings: Settings) -> None:
+        self.measurements[index] = _Brief(
+            measurement.metrics["net_energy"].value,
+            measurement.conditions.bench_s,
+            measurement if index < KEPT_WHOLE else None,
+        )
         if index == 0:
-            self.settings = asdict(capture.readings["task"].settings)
+            self.settings = asdict(settings)
+
+    def whole_measurements(self) -> list[Measurement]:
+        paths = stored_files(self.folder)
+        return [
+            brief.measurement or measure(read_capture(paths[index]), self.folder.name)
+            for index, brief in enumerate(self.in_order)
+        ]
 
     def add_plan(self, plan: Plan) -> None:
         store_checked(self.folder, 0, _PLAN.dump_json(plan), ".json")
@@ -109,15 +131,13 @@ class Ledger(BaseLedger[Measurement]):
 
     def add_capture(self, index: int, taken: Taken) -> None:
         store_checked(self.folder, index, taken.encoded)
-        self.measurements[index] = taken.measurement
-        if index == 0:
-            self.settings = asdict(taken.settings)
+        self._keep(index, taken.measurement, taken.settings)
 
-    def _main_value(self, measurement: Measurement) -> float:
-        return measurement.metrics["net_energy"].value
+    def _main_value(self, measurement: _Brief) -> float:
+        return measurement.net_energy_j
 
-    def _bench_s(self, measurement: Measurement) -> float:
-        return measurement.conditions.bench_s
+    def _bench_s(self, measurement: _Brief) -> float:
+        return measurement.bench_s
 
     @property
     def needs_pilot(self) -> bool:

@@ -131,7 +131,8 @@ class Schedule:
             point.task.check(point.levels, job.trial, repeat, result.output, result.peer_output)
             ledger.add_capture(turn.index, result)
         self._done += 1
-        if turn.index < ledger.protocol.captures:
+        ends_first_stage = turn.index < ledger.protocol.captures <= len(ledger.measurements)
+        if turn.index == PILOT or ends_first_stage:
             self._extend(turn.point)
 
     def _retry(self, turn: _Turn, fault: Exception) -> None:

@@ -37,12 +37,12 @@ def summarise(manifest: Manifest, experiment: Experiment, ledgers: Ledgers) -> l
 
 
 def _overhead(point: PointEntry, ledger: Ledger) -> Overhead:
-    return Overhead(ledger.in_order, point.id, ledger.protocol.captures)
+    return Overhead(ledger.whole_measurements(), point.id, ledger.protocol.captures)
 
 
 def _figures(point: PointEntry, ledger: Ledger, overhead: Overhead | None) -> dict[str, Figure]:
     assert ledger.plan
-    measurements = ledger.in_order
+    measurements = ledger.whole_measurements()
     figures = metered_figures(measurements, point.id, ledger.protocol.captures)
     if point.computes and overhead:
         figures = overhead.taken_from(figures, ledger.plan.repeat)
