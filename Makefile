@@ -39,7 +39,7 @@ lint: .venv/.dev emulator
 	shellcheck .ci/run scripts/*
 	@clang-format-19 --dry-run --Werror $(C_SOURCES)
 	@cppcheck --quiet --error-exitcode=1 --inline-suppr --std=c11 -j 2 \
-		--enable=warning,portability --max-configs=12 -DMB_CIPHER_BYTES=176 \
+		--enable=warning,portability --max-configs=12 -DMB_CIPHER_BYTES=176 -DMB_OAKLEY_BITS=1024 \
 		-I firmware/common/crypto -I firmware/common/crypto/parts/marvin-sum \
 		$(filter %.c,$(C_SOURCES))
 
