@@ -50,12 +50,14 @@ bench: .venv/.dev emulator
 setup: emulator
 	@$(BIN)/motebench setup
 
-emulator: .venv/.emulator
+# A second make, so that it sees the stamp that installing leaves, and does not build twice.
+emulator: .venv/.installed
+	@$(MAKE) --silent .venv/.emulator
 
 .venv/.installed: pyproject.toml
 	@PYTHON=$(PYTHON) scripts/bootstrap
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable . setuptools
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable . 'setuptools>=77'
 	@touch $@ .venv/.emulator
 
 .venv/.dev: .venv/.installed
@@ -66,6 +68,6 @@ emulator: .venv/.emulator
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[fuzz]'
 	@touch $@
 
-.venv/.emulator: $(EMULATOR_SOURCES) setup.py | .venv/.installed
+.venv/.emulator: $(EMULATOR_SOURCES) setup.py
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
