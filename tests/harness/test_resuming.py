@@ -130,4 +130,4 @@ def test_one_process_owns_a_batch_and_ctrl_c_stops_it_cleanly(tmp_path):
         assert "in use" in cli("resume", tmp_path / "results" / "small").stderr
     finally:
         os.killpg(process.pid, signal.SIGTERM)
-    assert process.wait() == 130
+    assert process.wait(60) == 130

@@ -144,12 +144,24 @@ def _perform_remotely(job: AnyJob, elf: bytes) -> Result:
 
 
 def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive one that is killed."""
+    """A worker leaves signals to its parent, and does not outlive one that is killed.
 
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
+    One that died halfway through sending a result would hang the pool. Only the pool's own SIGTERM
+    counts: it has stopped reading by then.
+    """
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def await_termination() -> None:
+        while signal.sigwaitinfo({signal.SIGTERM}).si_pid != parent.pid:
+            pass
+
+    def exit_after(wait: Callable[[], None]) -> None:
+        wait()
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
+    for wait in (parent.join, await_termination):
+        threading.Thread(target=exit_after, args=(wait,), daemon=True).start()
