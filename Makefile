@@ -58,6 +58,7 @@ emulator: .venv/.installed
 	@PYTHON=$(PYTHON) scripts/bootstrap
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable . 'setuptools>=77'
+	@$(BIN)/python -m compileall -q harness instruments
 	@touch $@ .venv/.emulator
 
 .venv/.dev: .venv/.installed

@@ -2,6 +2,7 @@
 
 import textwrap
 import tomllib
+from pathlib import Path
 
 from motebench.errors import MotebenchError, unknown
 from motebench.experiment.bundled import bundled_files
@@ -12,10 +13,7 @@ from motebench_instruments.registry import meter_models
 
 
 def overview() -> str:
-    experiments = [
-        f"  {name:<20}{tomllib.loads(path.read_text('utf-8'))['title']}"
-        for name, path in bundled_files().items()
-    ]
+    experiments = [f"  {name:<20}{_title(path)}" for name, path in bundled_files().items()]
     sections = {
         "Experiments": "\n".join(experiments),
         "Targets": _wrapped(list(CPU_OF_TARGET)),
@@ -24,6 +22,11 @@ def overview() -> str:
         "Tasks (`motebench describe TASK` gives a task's factors)": "\n".join(_algorithms()),
     }
     return "\n\n".join(f"{heading}\n{body}" for heading, body in sections.items())
+
+
+def _title(experiment: Path) -> str:
+    """Parsing the tables as well would be a fifth of the command's time."""
+    return str(tomllib.loads(experiment.read_text("utf-8").partition("\n[")[0])["title"])
 
 
 def _wrapped(names: list[str]) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import math
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ import numpy as np
 from motebench.errors import MotebenchError, unknown
 from motebench.imported.record import Chunk, Options, Record
 
-CHUNK_SAMPLES = 1 << 19
+CHUNK_SAMPLES = 1 << 18
 MAX_EXPANSION = 2000  # deflate reaches 1032 to 1
 
 
@@ -89,10 +90,18 @@ def _number(owner: h5py.Group, attribute: str) -> float:
 
 
 def _chunks(path: Path, name: str, marked: bool, zero_a: float) -> Iterator[Chunk]:
-    with _opened(path) as file:
+    """Each is read while the one before it is analysed."""
+    with _opened(path) as file, ThreadPoolExecutor(1) as reader:
         current = file[name]["current"]
         marker = file[name]["marker"] if marked else None
-        for first in range(0, len(current), CHUNK_SAMPLES):
+
+        def read(first: int) -> Chunk:
             part = np.s_[first : first + CHUNK_SAMPLES]
-            values = np.subtract(current[part], zero_a, dtype=np.float64)
-            yield Chunk(values, None if marker is None else marker[part])
+            with np.errstate(invalid="ignore", over="ignore"):
+                values = np.subtract(current[part], zero_a, dtype=np.float64)
+            return Chunk(values, None if marker is None else marker[part])
+
+        coming = reader.submit(read, 0)
+        for first in range(0, len(current), CHUNK_SAMPLES):
+            chunk, coming = coming.result(), reader.submit(read, first + CHUNK_SAMPLES)
+            yield chunk
