@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
-from motebench.batch.plan import PLANS, Entry, check_disk, estimate_s
+from motebench.batch.forecast import check_disk, estimate_s
+from motebench.batch.plan import PLANS, Entry
 from motebench.errors import MotebenchError
 from motebench.experiment.loading import folder_name
 from motebench.runner.preparation import Prepared, prepare
@@ -84,7 +85,8 @@ class Batch:
 
     def _announce(self, remaining: list[Prepared]) -> None:
         check_disk(remaining, self.results)
-        seconds = round(sum(estimate_s(prepared, self.results) for prepared in remaining))
+        cores = self.placement.local_count
+        seconds = round(sum(estimate_s(prepared, self.results, cores) for prepared in remaining))
         points = sum(len(prepared.points) for prepared in remaining)
         log.info(
             "Files, builds, instruments and disk are ready: %d runs, %d points, about %s",

@@ -102,10 +102,14 @@ class Placement:
     processes: int | None = None  # None: one per core
     cluster: str | None = None  # the address of a Dask scheduler
 
+    @property
+    def local_count(self) -> int:
+        return self.processes or os.cpu_count() or 1
+
 
 @contextmanager
 def open_workers(testbed: Testbed, placement: Placement) -> Iterator[Workers]:
-    count = placement.processes or os.cpu_count() or 1
+    count = placement.local_count
     if placement.cluster:
         with cluster_executor(placement.cluster) as (executor, threads):
             yield Workers(partial(_submit_with_image, executor), 2 * threads)
