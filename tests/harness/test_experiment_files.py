@@ -93,3 +93,14 @@ def test_the_overnight_plan_holds_every_experiment():
 def test_setting_the_task_leaves_out_the_factors_that_it_lacks():
     (point,) = expand(load_experiment("energy_ae", {"task": ["aes128.encrypt"]})).points
     assert point.levels == {"variant": "c"}
+
+
+@pytest.mark.parametrize("name", bundled_files())
+def test_every_published_figure_belongs_to_a_point(name):
+    loaded = load_experiment(name)
+    points = expand(loaded).points
+    places = [{"target": p.task.target, "task": p.task.name, **p.levels} for p in points]
+    for table in loaded.experiment.published:
+        for figure in table.figures:
+            alone = table.model_copy(update={"figures": (figure,)})
+            assert any(map(alone.figure_for, places)), figure
