@@ -76,7 +76,7 @@ def peak_memory(folder, captures):
 
 @pytest.mark.slow
 def test_twelve_hours_with_faults_finish_unattended_in_flat_memory(tmp_path):
-    short_kib, long_kib = peak_memory(tmp_path, 175), peak_memory(tmp_path, 1750)
+    short_kib, long_kib = peak_memory(tmp_path, 185), peak_memory(tmp_path, 1850)
     night = Run.open(tmp_path / "results/small")
     print(
         night.manifest.bench_s / 3600, "h;", night.manifest.retries, "retries;", short_kib, long_kib
